@@ -1,0 +1,65 @@
+package hidden
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/blas/blas64"
+
+	"github.com/golearnelm/elm/internal/kernel"
+)
+
+// Network is a hidden layer with a linear output layer. It is immutable, and
+// safe for concurrent use.
+type Network struct {
+	layer     *Packed
+	block     int         // neurons evaluated together
+	output    kernel.View // outputs × neurons
+	intercept []float64
+}
+
+// Network returns the map from x to H(x)·b + intercept, where b is neurons ×
+// outputs. It copies l, b and intercept.
+func (l Layer) Network(b blas64.General, intercept []float64) *Network {
+	n := &Network{layer: l.Pack(), intercept: slices.Clone(intercept)}
+	n.block = n.layer.blockNeurons()
+	outputs, neurons := len(intercept), n.layer.neurons()
+	stride := kernel.PanelsLen(1, neurons)
+	n.output = kernel.Dense(outputs, stride, kernel.Aligned(outputs*stride)).ColRange(0, neurons)
+	n.output.Copy(kernel.ViewOf(b).T())
+	return n
+}
+
+// Scores sets dst, which is rows × outputs, to H(x)·b + intercept. It runs on
+// the calling goroutine, and allocates nothing once its scratch is pooled. A
+// row's scores do not depend on the other rows, and equal those of Score.
+func (n *Network) Scores(dst, x blas64.General) {
+	n.scores(kernel.ViewOf(dst), kernel.ViewOf(x))
+}
+
+// Score is Scores for one row.
+func (n *Network) Score(dst, x []float64) {
+	n.scores(kernel.Dense(1, len(n.intercept), dst), kernel.Dense(1, len(x), x))
+}
+
+func (n *Network) scores(dst, x kernel.View) {
+	for i := range dst.Rows {
+		copy(dst.Row(i), n.intercept)
+	}
+	const height = kernel.MaxStripHeight
+	scratch := kernel.Borrow(height * n.block)
+	b := n.layer.newBatch(x)
+	for j := 0; j < n.output.Cols; j += n.block {
+		weights := n.output.ColRange(j, n.block)
+		sum := kernel.Product{K: weights.Cols, Alpha: 1, Beta: 1}
+		sum.SetB(weights)
+		for i := 0; i < dst.Rows; i += height {
+			h := kernel.Dense(min(height, dst.Rows-i), weights.Cols, scratch.Data)
+			n.layer.evaluate(h, &b, i, j)
+			sum.SetA(h)
+			sum.Update(dst.RowRange(i, height))
+			sum.RunDots()
+		}
+	}
+	b.release()
+	scratch.Release()
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// panelVectors is the width of a tile. A tile is one vector's lanes high, so
+// its sums, a row of B and one element of A fit in the registers.
+const panelVectors = 3
+
+// product emits D = α·A·B + β·C for the first m rows at a, c and d.
+func product(e *emitter) {
+	e.function("product", "func(p *Product, m int, a, c, d *float64)")
+	s := strip{emitter: e}
+	s.p = e.Load(e.Param("p"), e.GP64())
+	s.c = e.Load(e.Param("c"), e.GP64())
+	s.d = e.Load(e.Param("d"), e.GP64())
+	s.b = e.load(field(s.p, "B"))
+	s.n = e.load(field(s.p, "N"))
+	e.choose("m", e.Load(e.Param("m"), e.GP64()), e.lanes, 1, s.sweep)
+	e.ret()
+}
+
+// strip holds the registers that live from one tile to the next.
+type strip struct {
+	*emitter
+	p, b, c, d reg.Register
+	n          reg.Register // columns left
+}
+
+// sweep emits the tiles of a strip of m rows: whole ones, then a partial one.
+func (s strip) sweep(label string, m int) {
+	s.repeat(label+"_panel", s.n, panelVectors*s.lanes, func() {
+		s.tile(label, m, panelVectors, false)
+		s.ADDQ(s.stride(field(s.p, "BPanel")), s.b)
+		s.ADDQ(imm(panelVectors*s.bytes()), s.c)
+		s.ADDQ(imm(panelVectors*s.bytes()), s.d)
+	})
+	s.choose(label+"_v", s.n, panelVectors, s.lanes, func(label string, vectors int) {
+		last := s.GP64()
+		s.LEAQ(at(s.n).Offset(-(vectors-1)*s.lanes), last)
+		s.setMask(last)
+		s.tile(label, m, vectors, true)
+	})
+}
+
+// sum returns the register for vector j of the tile's row i. The four
+// registers below the first are scratch.
+func (s strip) sum(i, j int) reg.Register { return s.vec(4 + i*panelVectors + j) }
+
+// tile emits m rows by a number of vectors, of which the last may be partial.
+func (s strip) tile(label string, m, vectors int, partial bool) {
+	for i := range m {
+		for j := range vectors {
+			s.zero(s.sum(i, j))
+		}
+	}
+	if m == s.lanes && !partial {
+		s.prefetch(m)
+	}
+	a := s.rows(m, s.Load(s.Param("a"), s.GP64()), s.stride(field(s.p, "ARow")))
+	aCol := s.stride(field(s.p, "ACol"))
+	b, bRow := s.load(s.b), s.stride(field(s.p, "BRow"))
+	k := s.load(field(s.p, "K"))
+	s.Label(label + "_k")
+	for j := range vectors {
+		s.loadVec(at(b).Offset(j*s.bytes()), s.vec(j), partial && j == vectors-1)
+	}
+	for i := range m {
+		s.VBROADCASTSD(a.at(i), s.vec(3))
+		for j := range vectors {
+			s.VFMADD231PD(s.vec(j), s.vec(3), s.sum(i, j))
+		}
+	}
+	s.advance(a, aCol)
+	s.ADDQ(bRow, b)
+	s.DECQ(k)
+	s.JNZ(to(label + "_k"))
+	s.finish(label, m, vectors, partial)
+}
+
+// prefetch asks for the tile of D, which is needed when the sums are ready.
+func (s strip) prefetch(m int) {
+	const line = 64
+	d := s.rows(m, s.load(s.d), s.stride(field(s.p, "DRow")))
+	for i := range m {
+		for offset := 0; offset < panelVectors*s.bytes(); offset += line {
+			s.PREFETCHT0(d.at(i).Offset(offset))
+		}
+		s.PREFETCHT0(d.at(i).Offset(panelVectors*s.bytes() - 8))
+	}
+}
+
+// finish stores α·sums + β·C in D. It does not read C if β is 0.
+func (s strip) finish(label string, m, vectors int, partial bool) {
+	alpha, beta, spare := s.vec(0), s.vec(1), s.vec(2)
+	each := func(base reg.Register, stride string, do func(sum reg.Register, r rows, i, offset int, partial bool)) {
+		r := s.rows(m, s.load(base), s.stride(field(s.p, stride)))
+		for i := range m {
+			for j := range vectors {
+				do(s.sum(i, j), r, i, j*s.bytes(), partial && j == vectors-1)
+			}
+		}
+	}
+	s.VBROADCASTSD(field(s.p, "Alpha"), alpha)
+	for i := range m {
+		for j := range vectors {
+			s.VMULPD(alpha, s.sum(i, j), s.sum(i, j))
+		}
+	}
+	s.skipIfBetaIsZero(s.p, label+"_store")
+	s.VBROADCASTSD(field(s.p, "Beta"), beta)
+	each(s.c, "CRow", func(sum reg.Register, c rows, i, offset int, partial bool) {
+		if partial {
+			s.loadVec(c.at(i).Offset(offset), spare, true)
+			s.VFMADD231PD(spare, beta, sum)
+		} else {
+			s.VFMADD231PD(c.at(i).Offset(offset), beta, sum)
+		}
+	})
+	s.Label(label + "_store")
+	each(s.d, "DRow", func(sum reg.Register, d rows, i, offset int, partial bool) {
+		s.storeVec(sum, d.at(i).Offset(offset), partial, spare)
+	})
+}
+
+// skipIfBetaIsZero jumps to label if β is zero of either sign.
+func (e *emitter) skipIfBetaIsZero(p reg.Register, label string) {
+	bits := e.load(field(p, "Beta"))
+	e.ADDQ(bits, bits)
+	e.JZ(to(label))
+}

@@ -1,0 +1,116 @@
+package kernel
+
+import "github.com/golearnelm/elm/parallel"
+
+const (
+	// Depth is the number of terms that a blocked product sums in one pass.
+	// A strip of A that deep stays in the level 1 cache.
+	Depth = 256
+	// BlockWidth is the number of columns of B that stay in the level 2 cache
+	// at that depth.
+	BlockWidth = 8 * MaxPanelWidth
+	// ThreadWork is the number of multiplications from which a second thread
+	// saves more time than it takes to start.
+	ThreadWork = 1 << 19
+)
+
+// For is parallel.For if the tasks total at least ThreadWork multiplications,
+// and a plain loop otherwise.
+func For(n int, work float64, task func(i int)) {
+	if work >= ThreadWork {
+		parallel.For(n, task)
+		return
+	}
+	for i := range n {
+		task(i)
+	}
+}
+
+// Gram computes the upper triangle of C = alpha·AᵀA + beta·C, where C is n×n
+// and A is k×n with k > 0. It never holds A: fill(dst, i, j) must write rows i
+// on of A into the panel of dst that starts at column j. Calls to fill run
+// concurrently.
+func Gram(c View, alpha, beta float64, k int, fill func(dst Panels, i, j int)) {
+	n, width := c.Cols, PanelWidth()
+	if n == 0 {
+		return
+	}
+	depth := BlockSize(k, Depth, MaxStripHeight)
+	scratch := Borrow(PanelsLen(depth, n))
+	defer scratch.Release()
+	g := gram{c: c, alpha: alpha, beta: beta}
+	g.side = min(BlockWidth, BlockSize(n, Blocks(n, 4), width))
+	g.blocks = Blocks(n, g.side)
+	for i := 0; i < k; i += depth {
+		g.a = NewPanels(min(depth, k-i), n, scratch.Data)
+		work := float64(g.a.Rows) * float64(n) * float64(n) / 2
+		For(Blocks(n, width), work, func(panel int) { fill(g.a, i, panel*width) })
+		For(g.blocks*g.blocks, work, g.block)
+		g.beta = 1
+	}
+}
+
+// gram is one pass of Gram, over the rows that are in a.
+type gram struct {
+	a            Panels
+	c            View
+	alpha, beta  float64
+	side, blocks int // C is cut into blocks×blocks squares of this side
+}
+
+// block updates one square of C, if it meets the triangle. A C with contiguous
+// columns is updated as the lower triangle of its transpose.
+func (g *gram) block(index int) {
+	c, upper := g.c, g.c.RowMajor()
+	row, col := index%g.blocks, index/g.blocks
+	if !upper {
+		c = c.T()
+	}
+	if row != col && (row < col) != upper {
+		return
+	}
+	left, right := col*g.side, min((col+1)*g.side, c.Cols)
+	height, width := StripHeight(), PanelWidth()
+	p := Product{K: g.a.Rows, Alpha: g.alpha, Beta: g.beta}
+	for i := row * g.side; i < min((row+1)*g.side, c.Rows); i += height {
+		strip := c.RowRange(i, height)
+		p.SetA(g.a.From(i).T())
+		span := func(from, to int) {
+			if from < to {
+				p.SetPanels(g.a, from)
+				p.Update(strip.ColRange(from, to-from))
+				p.Run()
+			}
+		}
+		switch {
+		case row != col:
+			span(left, right)
+			continue
+		case upper:
+			nextPanel := min((i/width+1)*width, right)
+			span(i+height, nextPanel)
+			span(nextPanel, right)
+		default:
+			span(left, i)
+		}
+		g.diagonal(&p, strip.ColRange(i, height), i, upper)
+	}
+}
+
+// diagonal updates one triangle of the tile c, which starts at (i, i). The
+// left operand of p is already set.
+func (g *gram) diagonal(p *Product, c View, i int, upper bool) {
+	var data [MaxStripHeight * MaxStripHeight]float64
+	q := *p
+	q.SetPanels(g.a, i)
+	q.Update(c)
+	q.D, q.DRow = data[:], MaxStripHeight
+	q.Run()
+	for r := range c.Rows {
+		from, to := 0, r+1
+		if upper {
+			from, to = r, c.Cols
+		}
+		copy(c.Row(r)[from:to], data[r*MaxStripHeight+from:])
+	}
+}

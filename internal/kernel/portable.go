@@ -1,0 +1,68 @@
+package kernel
+
+// The kernels in this file convert each product to float64 before adding it.
+// That stops the compiler from fusing the two in some loops and not in others,
+// which would make an element's bits depend on its position.
+
+// finish sets element (i, j) of D from its sum.
+func (p *Product) finish(i, j int, sum float64) {
+	sum = float64(p.Alpha * sum)
+	if p.Beta != 0 {
+		sum += float64(p.Beta * p.C[i*p.CRow+j])
+	}
+	p.D[i*p.DRow+j] = sum
+}
+
+// productGo computes m rows of Product.Run from row first.
+func productGo(p *Product, first, m int) {
+	width := PanelWidth()
+	for j := 0; j < p.N; j += 4 {
+		p.columns(first, m, j, p.ACol, p.B[j/width*p.BPanel+j%width:], p.BRow, 1)
+	}
+}
+
+// dotsGo computes m rows of Product.RunDots from row first.
+func dotsGo(p *Product, first, m int) {
+	for j := 0; j < p.N; j += 4 {
+		p.columns(first, m, j, 1, p.B[j*p.BRow:], 1, p.BRow)
+	}
+}
+
+// columns computes m rows of up to four columns of D, from (first, j). Term k
+// of column j+c takes b[k*bTerm+c*bCol].
+func (p *Product) columns(first, m, j, aTerm int, b []float64, bTerm, bCol int) {
+	n := min(4, p.N-j)
+	// A tile at an edge repeats its last row or column.
+	b1, b2, b3 := min(1, n-1)*bCol, min(2, n-1)*bCol, (n-1)*bCol
+	for i := first; i < first+m; i += 2 {
+		rows := min(2, first+m-i)
+		a, a1 := p.A[i*p.ARow:], (rows-1)*p.ARow
+		var s0, s1, s2, s3, t0, t1, t2, t3 float64
+		for k, ia, ib := p.K, 0, 0; k > 0; k, ia, ib = k-1, ia+aTerm, ib+bTerm {
+			x, y := a[ia], a[ia+a1]
+			v := b[ib]
+			s0, t0 = s0+float64(x*v), t0+float64(y*v)
+			v = b[ib+b1]
+			s1, t1 = s1+float64(x*v), t1+float64(y*v)
+			v = b[ib+b2]
+			s2, t2 = s2+float64(x*v), t2+float64(y*v)
+			v = b[ib+b3]
+			s3, t3 = s3+float64(x*v), t3+float64(y*v)
+		}
+		sums := [2][4]float64{{s0, s1, s2, s3}, {t0, t1, t2, t3}}
+		for r := range rows {
+			for c, sum := range sums[r][:n] {
+				p.finish(i+r, j+c, sum)
+			}
+		}
+	}
+}
+
+// transposeGo copies src, whose rows are contiguous, into the columns of dst.
+func transposeGo(dst, src View) {
+	for i := range src.Rows {
+		for j, v := range src.Row(i) {
+			dst.Data[j*dst.RowStep+i] = v
+		}
+	}
+}

@@ -1,0 +1,108 @@
+package kernel
+
+// Product describes D = Alpha·A·B + Beta·C, where C and D are M×N and the sum
+// runs over K terms. C may be D, and is not read if Beta is 0. With a CRow of
+// 0, one row of C serves every row of D.
+//
+// A product does no blocking and starts no threads: its caller chooses sizes
+// for which B stays in cache.
+type Product struct {
+	M, N, K     int
+	Alpha, Beta float64
+
+	// Element (i, k) of A is A[i*ARow+k*ACol].
+	A          []float64
+	ARow, ACol int
+
+	// With w = PanelWidth(), element (k, j) of B is B[j/w*BPanel+k*BRow+j%w].
+	// So BPanel is w for a plain row-major matrix.
+	B            []float64
+	BRow, BPanel int
+
+	// Element (i, j) of C is C[i*CRow+j], and likewise for D.
+	C    []float64
+	CRow int
+	D    []float64
+	DRow int
+}
+
+// SetA makes a the left operand.
+func (p *Product) SetA(a View) { p.A, p.ARow, p.ACol = a.Data, a.RowStep, a.ColStep }
+
+// SetB makes b, whose rows must be contiguous, the right operand.
+func (p *Product) SetB(b View) { p.B, p.BRow, p.BPanel = b.Data, b.RowStep, PanelWidth() }
+
+// SetPanels makes the columns of b from j on the right operand. Unless j is a
+// multiple of PanelWidth, only the rest of its panel may be used.
+func (p *Product) SetPanels(b Panels, j int) {
+	p.B, p.BRow, p.BPanel = b.From(j).Data, b.width, b.width*b.Rows
+}
+
+// Update makes d, whose rows must be contiguous, both C and D, and takes M and
+// N from it.
+func (p *Product) Update(d View) {
+	p.M, p.N = d.Rows, d.Cols
+	p.C, p.CRow, p.D, p.DRow = d.Data, d.RowStep, d.Data, d.RowStep
+}
+
+// Run computes the product. It adds the terms of each element in order.
+func (p *Product) Run() {
+	if p.trivial() {
+		return
+	}
+	last, width := p.N-1, PanelWidth()
+	_ = p.A[(p.M-1)*p.ARow+(p.K-1)*p.ACol]
+	_ = p.B[last/width*p.BPanel+(p.K-1)*p.BRow+last%width]
+	for i, height := 0, StripHeight(); i < p.M; i += height {
+		productStrip(p, i, min(height, p.M-i))
+	}
+}
+
+// RunDots computes D = Alpha·A·Bᵀ + Beta·C as dot products of rows. B is N×K,
+// with element (j, k) at B[j*BRow+k], and ACol is taken to be 1.
+func (p *Product) RunDots() {
+	if p.trivial() {
+		return
+	}
+	_ = p.A[(p.M-1)*p.ARow+p.K-1]
+	_ = p.B[(p.N-1)*p.BRow+p.K-1]
+	for i, height := 0, dotsHeight(); i < p.M; i += height {
+		dotsStrip(p, i, min(height, p.M-i))
+	}
+}
+
+// dotsHeight returns the number of rows that RunDots computes together.
+func dotsHeight() int {
+	if active == AVX2 {
+		return 3
+	}
+	return 4
+}
+
+// trivial checks the bounds of C and D, and completes a product with no terms.
+func (p *Product) trivial() bool {
+	if p.M <= 0 || p.N <= 0 {
+		return true
+	}
+	_ = p.D[(p.M-1)*p.DRow+p.N-1]
+	if p.Beta != 0 {
+		_ = p.C[(p.M-1)*p.CRow+p.N-1]
+	}
+	if p.K > 0 {
+		return false
+	}
+	for i := range p.M {
+		for j := range p.N {
+			p.finish(i, j, 0)
+		}
+	}
+	return true
+}
+
+// addend returns the address of row i of C, or nil if C is not to be read.
+func (p *Product) addend(i int) *float64 {
+	if p.Beta == 0 {
+		return nil
+	}
+	return &p.C[i*p.CRow]
+}

@@ -1,0 +1,82 @@
+package kernel
+
+import "gonum.org/v1/gonum/blas/blas64"
+
+// A View is a matrix whose element (i, j) is Data[i*RowStep+j*ColStep]. One of
+// the steps is 1, so either its rows or its columns are contiguous.
+type View struct {
+	Rows, Cols       int
+	RowStep, ColStep int
+	Data             []float64
+}
+
+// ViewOf returns a view of a.
+func ViewOf(a blas64.General) View { return View{a.Rows, a.Cols, a.Stride, 1, a.Data} }
+
+// Dense returns a view of data as contiguous rows.
+func Dense(rows, cols int, data []float64) View { return View{rows, cols, cols, 1, data} }
+
+// T returns the transpose of v.
+func (v View) T() View { return View{v.Cols, v.Rows, v.ColStep, v.RowStep, v.Data} }
+
+// Sub returns the rows×cols block of v that starts at (i, j).
+func (v View) Sub(i, j, rows, cols int) View {
+	if rows == 0 || cols == 0 {
+		return View{rows, cols, v.RowStep, v.ColStep, nil}
+	}
+	return View{rows, cols, v.RowStep, v.ColStep, v.Data[i*v.RowStep+j*v.ColStep:]}
+}
+
+// RowRange returns n rows of v from row i, or as many as there are.
+func (v View) RowRange(i, n int) View { return v.Sub(i, 0, min(n, v.Rows-i), v.Cols) }
+
+// ColRange returns n columns of v from column j, or as many as there are.
+func (v View) ColRange(j, n int) View { return v.Sub(0, j, v.Rows, min(n, v.Cols-j)) }
+
+// At returns the address of element (i, j).
+func (v View) At(i, j int) *float64 { return &v.Data[i*v.RowStep+j*v.ColStep] }
+
+// RowMajor reports whether the rows of v are contiguous.
+func (v View) RowMajor() bool { return v.ColStep == 1 }
+
+// Empty reports whether v has no elements.
+func (v View) Empty() bool { return v.Rows == 0 || v.Cols == 0 }
+
+// Row returns row i of a row-major view.
+func (v View) Row(i int) []float64 {
+	if v.Cols == 0 {
+		return nil
+	}
+	return v.Data[i*v.RowStep:][:v.Cols]
+}
+
+// Copy copies src into v, which has the same shape and does not overlap it.
+func (v View) Copy(src View) {
+	if v.Empty() {
+		return
+	}
+	_, _ = v.At(v.Rows-1, v.Cols-1), src.At(v.Rows-1, v.Cols-1)
+	if !v.RowMajor() {
+		v, src = v.T(), src.T()
+	}
+	if !src.RowMajor() {
+		transpose(v, src.T())
+		return
+	}
+	for i := range v.Rows {
+		copy(v.Row(i), src.Row(i))
+	}
+}
+
+// Scale multiplies v by alpha. An alpha of 0 clears v, even of NaN.
+func (v View) Scale(alpha float64) {
+	if alpha == 1 {
+		return
+	}
+	if !v.RowMajor() {
+		v = v.T()
+	}
+	p := Product{Beta: alpha}
+	p.Update(v)
+	p.Run()
+}
