@@ -1,0 +1,160 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// fewValues is the number of distinct values up to which a column is taken for
+// categories or classes without much doubt.
+const fewValues = 20
+
+// looksLikeIDs reports whether a column's words repeat too rarely to learn from.
+func (p *profile) looksLikeIDs() bool {
+	distinct, cells := len(p.words.counts), p.count[formWord]
+	return p.words.full ||
+		distinct >= 10 && distinct == cells ||
+		distinct > fewValues && distinct > cells/2 ||
+		distinct > 100 && distinct > cells/5
+}
+
+// inferCategories makes a column of words categorical, or leaves it out.
+func (t *table) inferCategories(c *column) error {
+	p := &c.seen
+	if m := c.mixed; m != nil {
+		// A few words among many different numbers stand for missing values.
+		if words := len(m.words.counts); words <= 3 && words > 0 && len(p.words.counts) > words+fewValues {
+			return t.strayError(c, m)
+		}
+	}
+	switch {
+	case p.undeclared.found():
+		return c.cellError(p.undeclared, "is not among the attribute's values, "+listQuoted(c.declared))
+	case c.role == RoleFeature && c.want != wantCategories && p.looksLikeIDs():
+		c.kind = Text
+		c.leaveOut("IDs or free text")
+		return nil
+	case p.words.full && t.categoryLimit(c) == maxCategories:
+		return fmt.Errorf("the target, %v, looks like IDs or free text; name another with the target option, or this one in the categorical option", c)
+	case p.words.full:
+		return fmt.Errorf("%v is past the limit of %d categories or %d MB of their text", c, maxForcedCategories, maxForcedCategories*bytesPerCategory/1_000_000)
+	case c.role == RoleTarget && c.want != wantCategories && p.looksLikeIDs():
+		t.notice(fmt.Sprintf("the target, %v, has %d values in %d rows, like IDs or free text; the target option names another", c, len(p.words.counts), p.filled()))
+	}
+	if m := c.mixed; m != nil && 2*m.count[m.commonestValue()] >= m.filled() {
+		word := m.firstOtherThan(m.commonestValue())
+		t.notice(fmt.Sprintf("%v is read as categories, since it has words such as %s on line %d; the missing option makes a word a missing value", c, quote(word.text), word.line))
+	}
+	c.kind = Categorical
+	t.encodeCategories(c)
+	return nil
+}
+
+// encodeCategories lists the categories, as declared or else sorted, and maps
+// each cell to one of them.
+func (t *table) encodeCategories(c *column) {
+	counts := c.seen.words.counts
+	cells := slices.Sorted(maps.Keys(counts))
+	if c.declared != nil {
+		cells = slices.DeleteFunc(slices.Clone(c.declared), func(value string) bool { return c.isMissing([]byte(value), t.settings) })
+	}
+	spell := c.speller()
+	index := make(map[string]int, len(cells))
+	c.codes = make(map[string]int, len(cells))
+	for _, cell := range cells {
+		category := spell(cell)
+		if _, ok := index[category]; !ok {
+			index[category] = len(c.categories)
+			c.categories = append(c.categories, category)
+		}
+		c.codes[cell] = index[category]
+	}
+
+	if c.known != nil {
+		t.noticeUnknown(c, cells)
+	} else if c.declared == nil {
+		t.noticeAlike(c)
+	}
+}
+
+// speller returns the function that gives a cell's category. It composes
+// accents, and prefers the model's spelling, or else the commonest of true,
+// false, yes and no.
+func (c *column) speller() func(cell string) string {
+	preferred := c.known
+	if preferred == nil && c.declared == nil {
+		preferred = commonestTruthValues(c.seen.words.counts)
+	}
+	alike := make(map[string][]string, len(preferred))
+	for _, category := range preferred {
+		key := foldCategory(category)
+		alike[key] = append(alike[key], category)
+	}
+	return func(cell string) string {
+		candidates := alike[foldCategory(cell)]
+		switch {
+		case len(candidates) == 1:
+			return candidates[0]
+		case slices.Contains(candidates, cell):
+			return cell
+		}
+		return norm.NFC.String(cell)
+	}
+}
+
+func commonestTruthValues(counts map[string]*int) []string {
+	best := map[string]string{}
+	for cell, n := range counts {
+		switch key := strings.ToLower(cell); key {
+		case "true", "false", "yes", "no":
+			if rival, ok := best[key]; !ok || cmp.Or(cmp.Compare(*n, *counts[rival]), cmp.Compare(cell, rival)) > 0 {
+				best[key] = cell
+			}
+		}
+	}
+	return slices.Collect(maps.Values(best))
+}
+
+// foldCategory removes the differences that rarely mean another category.
+func foldCategory(category string) string {
+	if v, ok := parsePlain([]byte(category), '.'); ok && len(category) <= 15 {
+		return numberLabel(v)
+	}
+	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(norm.NFKC.String(category))), ".")
+}
+
+// noticeAlike reports categories that may be one, typed in two ways.
+func (t *table) noticeAlike(c *column) {
+	first := make(map[string]string, len(c.categories))
+	for _, category := range c.categories {
+		key := foldCategory(category)
+		if other, ok := first[key]; ok {
+			t.notice(fmt.Sprintf("%v has both %s and %s, which are kept as different categories", c, quote(other), quote(category)))
+			return
+		}
+		first[key] = category
+	}
+}
+
+// noticeUnknown reports the categories that the model was not trained on.
+func (t *table) noticeUnknown(c *column, cells []string) {
+	known := make(map[string]bool, len(c.known))
+	for _, category := range c.known {
+		known[category] = true
+	}
+	var unknown []string
+	rows := 0
+	for _, cell := range cells {
+		if n := c.seen.words.counts[cell]; n != nil && !known[c.categories[c.codes[cell]]] {
+			unknown, rows = append(unknown, cell), rows+*n
+		}
+	}
+	if rows > 0 {
+		t.notice(fmt.Sprintf("%v has values that the model does not know in %s: %s", c, count(rows, "row"), listQuoted(unknown)))
+	}
+}

@@ -1,0 +1,125 @@
+package dataset
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+var errNotText = errors.New("not a text file")
+
+// binaryFormats are the files most often given in place of a text file.
+var binaryFormats = []struct{ magic, advice string }{
+	{"PK\x03\x04", "it is a workbook or a zip archive; save it as CSV, or unpack it"},
+	{"\xd0\xcf\x11\xe0", "it is an Excel workbook; save it as CSV"},
+	{"PAR1\x15", "it is a Parquet file; save it as CSV"},
+	{"\xfd7zXZ", "it is compressed with xz; unpack it"},
+	{"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it"},
+	{"%PDF-", "it is a PDF document"},
+}
+
+// decode undoes the compression and the encoding of r. With a nil charset, all
+// but UTF-16 is passed on as it is.
+func decode(r io.Reader, charset encoding.Encoding) (io.Reader, error) {
+	r, head, err := peek(r)
+	if err != nil {
+		return nil, err
+	}
+	if r, err = decompress(r, head); err != nil {
+		return nil, err
+	}
+	if r, head, err = peek(r); err != nil {
+		return nil, err
+	}
+	for _, format := range binaryFormats {
+		if bytes.HasPrefix(head, []byte(format.magic)) {
+			return nil, fmt.Errorf("%w: %s", errNotText, format.advice)
+		}
+	}
+	if charset == nil {
+		charset = guessCharset(head)
+	}
+	if r, head, err = peek(transform.NewReader(r, unicode.BOMOverride(charset.NewDecoder()))); err != nil {
+		return nil, err
+	}
+	if looksBinary(head) {
+		return nil, fmt.Errorf("%w: it holds binary data, where CSV, ARFF or LIBSVM is needed", errNotText)
+	}
+	return r, nil
+}
+
+// peek returns the first bytes of r, and a reader that starts with them.
+func peek(r io.Reader) (io.Reader, []byte, error) {
+	const length = 4096
+	buffered := bufio.NewReaderSize(r, 16*length)
+	head, err := buffered.Peek(length)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return buffered, head, err
+}
+
+func decompress(r io.Reader, head []byte) (io.Reader, error) {
+	damaged := func(err error) error {
+		return fmt.Errorf("the compressed data is truncated or damaged: %w", err)
+	}
+	switch {
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		var err error
+		if r, err = gzip.NewReader(r); err != nil {
+			return nil, damaged(err)
+		}
+	case bytes.HasPrefix(head, []byte("BZh")) && bytes.Index(head, []byte("1AY&SY")) == 4:
+		r = bzip2.NewReader(r)
+	default:
+		return r, nil
+	}
+	return readerFunc(func(p []byte) (int, error) {
+		n, err := r.Read(p)
+		if err != nil && !errors.Is(err, io.EOF) {
+			err = damaged(err)
+		}
+		return n, err
+	}), nil
+}
+
+// guessCharset recognises UTF-16 without a byte order mark by the zero half of
+// its ASCII characters.
+func guessCharset(head []byte) encoding.Encoding {
+	var zeros [2]int
+	for i, b := range head {
+		if b == 0 {
+			zeros[i%2]++
+		}
+	}
+	switch {
+	case zeros[1] > len(head)/4 && zeros[0] <= zeros[1]/16:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case zeros[0] > len(head)/4 && zeros[1] <= zeros[0]/16:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	}
+	return encoding.Nop
+}
+
+// looksBinary reports whether head has more control codes than text does, even
+// text that is coloured for a terminal or padded with zeros.
+func looksBinary(head []byte) bool {
+	var zeros, controls int
+	for _, b := range head {
+		switch {
+		case b == 0:
+			zeros++
+		case b < '\t', b > '\r' && b < ' ' && b != '\x1a' && b != '\x1b':
+			controls++
+		}
+	}
+	return zeros > len(head)/3 || controls > len(head)/100+1
+}

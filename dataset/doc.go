@@ -1,0 +1,22 @@
+// Package dataset reads CSV, ARFF and LIBSVM files into golearn grids.
+//
+// [Load] gives a whole file as one grid. [Open] describes a file and streams it
+// in batches, in memory that does not grow with the rows. Both work out the
+// format, compression, encoding, separator, decimal mark, header and column
+// types from the content. Where a file can be read in two ways, the error names
+// the line, the column and the [Option] that settles it.
+//
+// # The grids
+//
+// Columns come in file order and have unique names. Those without a name are
+// called "#1", "#2" and so on, by position; LIBSVM's features are "index 1",
+// "index 2" and so on.
+//
+// A numeric column is a FloatAttribute, with NaN for a missing cell; an
+// infinite value is an error. A date is a number: the seconds since 1970 in
+// UTC. A categorical column is a CategoricalAttribute, with the category "?"
+// for a missing cell. The targets are the class attributes. Text IDs and free
+// text are left out, and so are rows without a target; [Summary] reports both.
+//
+// To read a file for a trained model, use [ForModel].
+package dataset

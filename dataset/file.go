@@ -1,0 +1,107 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/sjwhitworth/golearn/base"
+)
+
+// Load reads the file at path into a grid. The path "-" is standard input.
+func Load(path string, options ...Option) (*base.DenseInstances, error) {
+	return wholeGrid(Open(context.Background(), path, options...))
+}
+
+// Read is like [Load] for the content of r.
+func Read(r io.Reader, options ...Option) (*base.DenseInstances, error) {
+	return wholeGrid(OpenReader(context.Background(), r, options...))
+}
+
+func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return f.Grid(context.Background())
+}
+
+// A File is a data file that has been checked and whose columns are known. It
+// can be read any number of times, also from several goroutines at once.
+type File struct {
+	name  string
+	table *table
+}
+
+// Open reads through the file at path to check it and to find the type of each
+// column. The path "-" is standard input. The caller must close the File.
+func Open(ctx context.Context, path string, options ...Option) (*File, error) {
+	if path == "-" {
+		return open(ctx, "standard input", options, func() (*source, error) { return spool(ctx, os.Stdin) })
+	}
+	return open(ctx, path, options, func() (*source, error) { return openSource(ctx, path) })
+}
+
+// OpenReader is like [Open] for the content of r. Long input is kept in a
+// temporary file until the File is closed. If ctx ends, OpenReader returns at
+// once, though a call of r.Read may still be under way.
+func OpenReader(ctx context.Context, r io.Reader, options ...Option) (*File, error) {
+	return open(ctx, "input", options, func() (*source, error) { return spool(ctx, r) })
+}
+
+func open(ctx context.Context, name string, options []Option, get func() (*source, error)) (*File, error) {
+	s, err := newSettings(options)
+	if err != nil {
+		return nil, err
+	}
+	src, err := get()
+	if err != nil {
+		return nil, inFile(name, err)
+	}
+	t := &table{source: src, settings: s}
+	if err := t.analyse(ctx); err != nil {
+		src.close()
+		return nil, inFile(name, err)
+	}
+	return &File{name, t}, nil
+}
+
+// Summary describes the file.
+func (f *File) Summary() Summary { return f.table.summary() }
+
+// Grid reads all the rows into one grid. It refuses to make one of more than
+// 8 GiB, or 1 GiB on a 32-bit system.
+func (f *File) Grid(ctx context.Context) (*base.DenseInstances, error) {
+	rows, columns := f.table.keptRows(), len(f.table.keptColumns())
+	if size := int64(rows) * int64(columns) * cellBytes; size > maxGridBytes {
+		return nil, inFile(f.name, fmt.Errorf("%d rows of %d columns need %.1f GiB, and the limit for one grid is %d GiB; stream the file in batches",
+			rows, columns, float64(size)/(1<<30), maxGridBytes>>30))
+	}
+	var whole *base.DenseInstances
+	err := f.table.readGrids(ctx, rows, func(grid *base.DenseInstances) bool {
+		whole = grid
+		return true
+	})
+	if err != nil {
+		return nil, inFile(f.name, err)
+	}
+	return whole, nil
+}
+
+// Batches returns the rows in order, as grids of at most 8192 rows and 4 MiB
+// that all have the same columns and categories. Each loop over the sequence
+// reads the file from its start. An error comes with a nil grid and ends it.
+func (f *File) Batches(ctx context.Context) iter.Seq2[base.FixedDataGrid, error] {
+	return func(yield func(base.FixedDataGrid, error) bool) {
+		rows := min(maxBatchRows, maxBatchBytes/(cellBytes*len(f.table.keptColumns())))
+		err := f.table.readGrids(ctx, rows, func(grid *base.DenseInstances) bool { return yield(grid, nil) })
+		if err != nil {
+			yield(nil, inFile(f.name, err))
+		}
+	}
+}
+
+// Close releases the file. Grids that were read from it stay valid.
+func (f *File) Close() error { return f.table.source.close() }

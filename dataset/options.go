@@ -1,0 +1,191 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+)
+
+// An Option says how to read a file. Those that take a list add to it when
+// they are repeated; of the others, the last one counts.
+//
+// An option takes a column by its name or, if no column has that name, by its
+// number from 1, as "3" or "#3".
+type Option func(*settings)
+
+type settings struct {
+	format    string
+	encoding  encoding.Encoding
+	separator byte
+	decimal   byte
+	header    *bool
+	skip      int
+	indexes   int
+	dates     dateLayout
+	missing   []string
+
+	targets, ignored, numeric, categorical []string
+
+	task     string
+	schema   *Schema
+	progress func(done, total int64)
+
+	err error // from the first invalid option
+}
+
+const (
+	formatCSV    = "csv"
+	formatARFF   = "arff"
+	formatLIBSVM = "libsvm"
+
+	taskClassify = "classify"
+	taskRegress  = "regress"
+)
+
+func newSettings(options []Option) (*settings, error) {
+	s := new(settings)
+	for _, apply := range options {
+		if apply != nil {
+			apply(s)
+		}
+	}
+	return s, s.err
+}
+
+// require records an invalid option unless ok holds.
+func (s *settings) require(ok bool, option, want, got string) {
+	if !ok {
+		s.err = cmp.Or(s.err, fmt.Errorf("the %s option must be %s, not %s", option, want, quote(got)))
+	}
+}
+
+// Format names the file's format: "csv" for any separated text, "arff" (which
+// includes KEEL) or "libsvm".
+func Format(name string) Option {
+	return func(s *settings) {
+		s.format = strings.ToLower(name)
+		known := slices.Contains([]string{formatCSV, formatARFF, formatLIBSVM}, s.format)
+		s.require(known, "format", "csv, arff or libsvm", name)
+	}
+}
+
+// Encoding names the file's character set as a web page would: "utf-16le",
+// "windows-1251", "shift_jis". A byte order mark in the file overrides it.
+func Encoding(name string) Option {
+	return func(s *settings) {
+		var err error
+		s.encoding, err = htmlindex.Get(name)
+		s.require(err == nil, "encoding", "a name such as utf-8 or windows-1252", name)
+	}
+}
+
+// Separator sets the character between the cells of a CSV file. A space stands
+// for any run of spaces and tabs.
+func Separator(r rune) Option {
+	return func(s *settings) {
+		s.separator = byte(r)
+		s.require(isSeparator(r), "separator", "a tab, a space or an ASCII punctuation mark", string(r))
+	}
+}
+
+func isSeparator(r rune) bool {
+	return r == '\t' || r == ' ' || r < unicode.MaxASCII && r != '"' && (unicode.IsPunct(r) || unicode.IsSymbol(r))
+}
+
+// Decimal sets the decimal mark of a CSV file, '.' or ','. The other of the
+// two may then group thousands.
+func Decimal(mark rune) Option {
+	return func(s *settings) {
+		s.decimal = byte(mark)
+		s.require(mark == '.' || mark == ',', "decimal", "a point or a comma", string(mark))
+	}
+}
+
+// Header says whether a CSV file has a row of column names.
+func Header(present bool) Option {
+	return func(s *settings) { s.header = &present }
+}
+
+// Skip passes over the first lines of the file.
+func Skip(lines int) Option {
+	return func(s *settings) {
+		s.skip = lines
+		s.require(lines >= 0, "skip", "0 or more", fmt.Sprint(lines))
+	}
+}
+
+// Indexes sets the highest feature index of a LIBSVM file, so that the parts
+// of one data set get the same columns.
+func Indexes(highest int) Option {
+	return func(s *settings) {
+		s.indexes = highest
+		s.require(highest >= 1 && highest <= maxColumns, "indexes", fmt.Sprint("from 1 to ", maxColumns), fmt.Sprint(highest))
+	}
+}
+
+// DateFormat gives the pattern of the dates in a CSV file, in ARFF's notation:
+// "dd/MM/yyyy", "yyMMdd". It applies to each column whose values all match it.
+func DateFormat(pattern string) Option {
+	return func(s *settings) {
+		var err error
+		s.dates, err = newDateLayout(pattern)
+		s.require(err == nil, "date-format", "a pattern such as dd/MM/yyyy", pattern)
+	}
+}
+
+// Missing adds to the words that mark a missing cell, which are blank, "?",
+// "NA", "N/A", "null", "NaN" and their usual other spellings.
+func Missing(words ...string) Option {
+	return func(s *settings) { s.missing = append(s.missing, words...) }
+}
+
+// Target names the columns to predict. Without it the target is the last
+// column, or LIBSVM's label, or KEEL's outputs.
+func Target(columns ...string) Option {
+	return func(s *settings) { s.targets = append(s.targets, columns...) }
+}
+
+// Ignore leaves columns out.
+func Ignore(columns ...string) Option {
+	return func(s *settings) { s.ignored = append(s.ignored, columns...) }
+}
+
+// AsNumeric reads columns as numbers or dates, and keeps them even if they are
+// empty. Messages call it the numeric option.
+func AsNumeric(columns ...string) Option {
+	return func(s *settings) { s.numeric = append(s.numeric, columns...) }
+}
+
+// AsCategorical reads columns as categories, even if they look like numbers or
+// IDs. Messages call it the categorical option.
+func AsCategorical(columns ...string) Option {
+	return func(s *settings) { s.categorical = append(s.categorical, columns...) }
+}
+
+// Task says what the target is for, "classify" or "regress", in place of the
+// rule given at [Summary].
+func Task(name string) Option {
+	return func(s *settings) {
+		s.task = name
+		s.require(name == taskClassify || name == taskRegress, "task", "classify or regress", name)
+	}
+}
+
+// Progress has report called during each pass over the file, with the bytes
+// read so far and the file's size. Each pass starts again from zero.
+func Progress(report func(done, total int64)) Option {
+	return func(s *settings) { s.progress = report }
+}
+
+// ForModel reads the file for a trained model. Columns are matched by name in
+// any order, or by position if the file or the model has no names, and get the
+// schema's names and types. Other columns are left out. A missing feature is
+// an error; the targets are optional, and rows without one are kept.
+func ForModel(schema Schema) Option {
+	return func(s *settings) { s.schema = &schema }
+}

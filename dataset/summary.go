@@ -1,0 +1,99 @@
+package dataset
+
+// WeightColumn names the numeric column that holds row weights, such as ARFF's
+// instance weights. It is not a feature.
+const WeightColumn = "(weight)"
+
+// A Summary describes a file.
+type Summary struct {
+	// Format is "csv", "arff" or "libsvm".
+	Format string
+	// Rows counts the rows of data in the file.
+	Rows int
+	// Unlabelled counts those among them that lack a target. They are skipped,
+	// except with [ForModel].
+	Unlabelled int
+	// Features counts the columns other than targets, row names and weights,
+	// those left out included.
+	Features int
+	// Missing counts the missing cells in the features and targets.
+	Missing int
+	// Columns lists every column, in file order.
+	Columns []Column
+	// Classes lists the target's classes, and is empty for regression.
+	//
+	// Unless [Task] says otherwise, one categorical target has classes, and so
+	// has one numeric target whose values are whole and repeat: up to 20 values
+	// with at least two rows for each on average, or up to 1000 consecutive
+	// values that are about equally common.
+	Classes []Class
+	// Notices are sentences for the user about what was assumed, skipped or
+	// left out. They are safe to print on a terminal.
+	Notices []string
+}
+
+// A Column describes one column of a file.
+type Column struct {
+	// Name is the column's name in the grids. It may hold any character.
+	Name string
+	Kind Kind
+	Role Role
+	// Missing counts the missing cells.
+	Missing int
+	// Categories counts the values of a categorical column, other than "?".
+	Categories int
+	// Reason says why the column is not in the grids, and is empty if it is.
+	Reason string
+}
+
+// A Class is one value of a classification target.
+type Class struct {
+	// Label is the category, or the number in its shortest form without an
+	// exponent. It may hold any character.
+	Label string
+	// Rows is 0 for a class that an ARFF file declares and does not use.
+	Rows int
+}
+
+// A Kind is the type of a column's values.
+type Kind string
+
+// The kinds of column.
+const (
+	Numeric     Kind = "numeric"
+	Date        Kind = "date" // a number in the grids
+	Categorical Kind = "categorical"
+	Text        Kind = "text" // never in the grids
+)
+
+// A Role is the use that is made of a column.
+type Role string
+
+// The roles of a column. The first three are in the grids.
+const (
+	RoleFeature  Role = "feature"
+	RoleTarget   Role = "target"
+	RoleWeight   Role = "weight"
+	RoleLeftOut  Role = "left out"
+	RoleRowNames Role = "row names"
+)
+
+func (t *table) summary() Summary {
+	s := Summary{Format: t.format, Rows: t.rows, Unlabelled: t.unlabelled}
+	s.Classes = append(s.Classes, t.classes...)
+	s.Notices = append(s.Notices, t.notices...)
+	for _, c := range t.columns {
+		s.Columns = append(s.Columns, Column{
+			Name: c.name, Kind: c.kind, Role: c.role, Reason: c.reason,
+			Missing: c.seen.missing, Categories: len(c.categories),
+		})
+		switch c.role {
+		case RoleFeature, RoleLeftOut:
+			s.Features++
+			s.Missing += c.seen.missing
+		case RoleTarget:
+			s.Missing += c.seen.missing
+		}
+	}
+	return s
+}
