@@ -2,24 +2,164 @@ package parallel
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // For calls task(i) once for each i in [0, n), on up to GOMAXPROCS goroutines,
 // and returns when all calls have. Calls may nest. A caller whose tasks write
 // disjoint results gets the same bits at any GOMAXPROCS.
+//
+// The calling goroutine takes tasks too, and may take all of them, so a task
+// must not wait for another. For itself allocates nothing in the steady state.
 func For(n int, task func(i int)) {
-	var next atomic.Int64
-	work := func() {
-		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+	threads := 1
+	if n > 1 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	if threads == 1 {
+		for i := range n {
 			task(i)
 		}
+		return
 	}
-	var wg sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
-		wg.Go(work)
+	l := loops.Get().(*loop)
+	l.n, l.task = int64(n), task
+	l.next.Store(0)
+	l.workers.Store(1)
+	crew.offer(l, threads-1)
+	defer l.finish()
+	l.work()
+}
+
+// patience is how long a goroutine with nothing to do polls before it gives up
+// its thread. Waking a thread takes tens of microseconds, which is as long as
+// a whole loop of an iterative solver.
+const patience = 200 * time.Microsecond
+
+// poll reports whether ready became true within patience. Other goroutines may
+// run meanwhile.
+func poll(ready func() bool) bool {
+	const triesPerYield = 4096
+	for start := time.Now(); time.Since(start) < patience; runtime.Gosched() {
+		for range triesPerYield {
+			if ready() {
+				return true
+			}
+		}
 	}
-	work()
-	wg.Wait()
+	return false
+}
+
+// loop is one call of For.
+type loop struct {
+	n       int64
+	task    func(int)
+	next    atomic.Int64  // the first task that nobody has taken
+	workers atomic.Int32  // the caller, and the helpers that have joined
+	done    chan struct{} // signalled by a helper that is the last to leave
+}
+
+var loops = sync.Pool{New: func() any { return &loop{done: make(chan struct{}, 1)} }}
+
+// work runs tasks until all are taken.
+func (l *loop) work() {
+	for i := l.next.Add(1) - 1; i < l.n; i = l.next.Add(1) - 1 {
+		l.task(int(i))
+	}
+}
+
+// finish waits for the helpers that joined l, and for no others.
+func (l *loop) finish() {
+	l.next.Store(l.n) // if a task panicked, no more may start
+	crew.withdraw(l)
+	if l.workers.Add(-1) > 0 {
+		poll(func() bool { return len(l.done) > 0 })
+		<-l.done
+	}
+	l.task = nil
+	loops.Put(l)
+}
+
+// assist is a helper's part in l.
+func (l *loop) assist() {
+	returned := false
+	defer func() {
+		crew.busy.Add(-1)
+		if !returned { // a task ended the goroutine
+			crew.alive.Add(-1)
+		}
+		if l.workers.Add(-1) == 0 {
+			l.done <- struct{}{}
+		}
+	}()
+	l.work()
+	returned = true
+}
+
+// helpers are the goroutines that all loops share. They start on demand, and
+// exit when no loop has been offered for as long as patience.
+type helpers struct {
+	mu      sync.Mutex
+	open    []*loop // loops that may have tasks left
+	alive   atomic.Int32
+	busy    atomic.Int32 // helpers that are in a loop
+	offered atomic.Bool  // len(open) > 0, readable without mu
+}
+
+var crew helpers
+
+// offer opens l to helpers, and starts those that it can use, up to limit.
+func (h *helpers) offer(l *loop, limit int) {
+	h.mu.Lock()
+	h.open = append(h.open, l)
+	alive := int(h.alive.Load())
+	idle := alive - int(h.busy.Load())
+	start := max(min(int(l.n)-1-idle, limit-alive), 0)
+	h.alive.Add(int32(start))
+	h.mu.Unlock()
+	h.offered.Store(true)
+	for range start {
+		go help()
+	}
+}
+
+// withdraw closes l to further helpers.
+func (h *helpers) withdraw(l *loop) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.open = slices.DeleteFunc(h.open, func(other *loop) bool { return other == l })
+	h.offered.Store(len(h.open) > 0)
+}
+
+// join enters the oldest loop that has tasks left. If there is none it returns
+// nil, and with retire set, counts the calling helper as gone.
+func (h *helpers) join(retire bool) *loop {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.open = slices.DeleteFunc(h.open, func(l *loop) bool { return l.next.Load() >= l.n })
+	if len(h.open) > 0 {
+		h.busy.Add(1)
+		h.open[0].workers.Add(1)
+		return h.open[0]
+	}
+	h.offered.Store(false)
+	if retire {
+		h.alive.Add(-1)
+	}
+	return nil
+}
+
+// help is the life of a helper.
+func help() {
+	for {
+		bored := !poll(crew.offered.Load)
+		if l := crew.join(bored); l != nil {
+			l.assist()
+		} else if bored {
+			return
+		}
+	}
 }
