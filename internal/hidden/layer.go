@@ -38,7 +38,7 @@ func (l Layer) Pack() *Packed {
 	w := kernel.ViewOf(l.Weights)
 	p := &Packed{activation: l.Activation, degree: l.Degree, bias: kernel.Aligned(w.Rows)}
 	p.weights = kernel.NewPanels(w.Cols, w.Rows, kernel.Aligned(kernel.PanelsLen(w.Cols, w.Rows)))
-	p.weights.Pack(0, w.T())
+	p.weights.Pack(w.T())
 	copy(p.bias, l.Bias)
 	if l.Activation == Gaussian {
 		p.gamma, p.bias = p.bias, kernel.Aligned(w.Rows)
@@ -86,17 +86,22 @@ func (b *batch) release() {
 // evaluate sets h to the block of H that starts at row i of the batch and at
 // neuron j, which is the first of a panel.
 func (p *Packed) evaluate(h kernel.View, b *batch, i, j int) {
-	z := kernel.Product{K: p.weights.Rows, Alpha: 1, Beta: 1}
-	z.SetA(b.x.RowRange(i, h.Rows))
-	z.SetPanels(p.weights, j)
+	x := b.x.RowRange(i, h.Rows)
+	z := kernel.Product{Alpha: 1, Beta: 1}
 	z.Update(h)
 	z.C, z.CRow = p.bias[j:], 0
-	z.Run()
+	for k := 0; k == 0 || k < x.Cols; k += inputBlock {
+		z.K = min(inputBlock, x.Cols-k)
+		z.SetA(x.ColRange(k, inputBlock))
+		z.SetPanels(p.weights, j)
+		z.B = z.B[k*z.BRow:]
+		z.Run()
+		z.Update(h)
+	}
 	if b.norms != nil {
 		z.K, z.Alpha = 1, -1
 		z.SetA(kernel.Dense(h.Rows, 1, b.norms.Data[i:]))
 		z.SetB(kernel.Dense(1, h.Cols, p.gamma[j:]))
-		z.Update(h)
 		z.Run()
 	}
 	if h.RowStep == h.Cols {
@@ -111,12 +116,20 @@ func (p *Packed) evaluate(h kernel.View, b *batch, i, j int) {
 	}
 }
 
-// blockNeurons returns the width of the blocks in which rows of H are computed.
-// A strip of that width stays in the level 1 cache, and its weights in level 2.
-func (p *Packed) blockNeurons() int {
-	const most = 2 * kernel.BlockWidth
-	fit := kernel.BlockWidth * kernel.Depth / max(p.weights.Rows, 1)
-	return kernel.BlockSize(max(p.neurons(), 1), max(min(fit, most), 1), kernel.MaxPanelWidth)
+const (
+	// inputBlock is the number of inputs that are summed in one pass.
+	inputBlock = 4 * kernel.Depth
+	// blockLen is the number of elements of H that stay in the level 1 cache.
+	blockLen = 3072
+)
+
+// blockShape returns the shape of the blocks of H that are computed together.
+// The weights of a block stay in the level 2 cache.
+func blockShape(neurons, inputs int) (rows, cols int) {
+	const unit = kernel.MaxStripHeight
+	limit := min(kernel.BlockWidth*kernel.Depth/max(inputs, 1), blockLen/unit)
+	cols = kernel.BlockSize(max(neurons, 1), max(limit, 1), kernel.MaxPanelWidth)
+	return blockLen / cols / unit * unit, cols
 }
 
 // Forward sets h, which is rows × neurons, to the layer's outputs for x, which
@@ -127,7 +140,7 @@ func (p *Packed) Forward(h, x blas64.General) {
 		activationWork = 16 // an activation takes about as long as this many terms
 	)
 	out, in := kernel.ViewOf(h), kernel.ViewOf(x)
-	width, height := p.blockNeurons(), kernel.StripHeight()
+	height, width := blockShape(h.Cols, x.Cols)
 	work := float64(h.Rows) * float64(h.Cols) * float64(x.Cols+activationWork)
 	across := kernel.Blocks(h.Cols, width)
 	down := kernel.Blocks(h.Rows, taskRows)

@@ -11,17 +11,17 @@ import (
 // Network is a hidden layer with a linear output layer. It is immutable, and
 // safe for concurrent use.
 type Network struct {
-	layer     *Packed
-	block     int         // neurons evaluated together
-	output    kernel.View // outputs × neurons
-	intercept []float64
+	layer         *Packed
+	height, width int         // of a block of H
+	output        kernel.View // outputs × neurons
+	intercept     []float64
 }
 
 // Network returns the map from x to H(x)·b + intercept, where b is neurons ×
 // outputs. It copies l, b and intercept.
 func (l Layer) Network(b blas64.General, intercept []float64) *Network {
 	n := &Network{layer: l.Pack(), intercept: slices.Clone(intercept)}
-	n.block = n.layer.blockNeurons()
+	n.height, n.width = blockShape(l.Weights.Rows, l.Weights.Cols)
 	outputs, neurons := len(intercept), n.layer.neurons()
 	stride := kernel.PanelsLen(1, neurons)
 	n.output = kernel.Dense(outputs, stride, kernel.Aligned(outputs*stride)).ColRange(0, neurons)
@@ -45,18 +45,17 @@ func (n *Network) scores(dst, x kernel.View) {
 	for i := range dst.Rows {
 		copy(dst.Row(i), n.intercept)
 	}
-	const height = kernel.MaxStripHeight
-	scratch := kernel.Borrow(height * n.block)
+	scratch := kernel.Borrow(blockLen)
 	b := n.layer.newBatch(x)
-	for j := 0; j < n.output.Cols; j += n.block {
-		weights := n.output.ColRange(j, n.block)
+	for j := 0; j < n.output.Cols; j += n.width {
+		weights := n.output.ColRange(j, n.width)
 		sum := kernel.Product{K: weights.Cols, Alpha: 1, Beta: 1}
 		sum.SetB(weights)
-		for i := 0; i < dst.Rows; i += height {
-			h := kernel.Dense(min(height, dst.Rows-i), weights.Cols, scratch.Data)
+		for i := 0; i < dst.Rows; i += n.height {
+			h := kernel.Dense(min(n.height, dst.Rows-i), weights.Cols, scratch.Data)
 			n.layer.evaluate(h, &b, i, j)
 			sum.SetA(h)
-			sum.Update(dst.RowRange(i, height))
+			sum.Update(dst.RowRange(i, n.height))
 			sum.RunDots()
 		}
 	}

@@ -37,19 +37,29 @@ func dotsStrip(p *Product, i, m int) {
 	}
 }
 
-func transpose(dst, src View) {
-	if active == Portable || src.Rows < 4 || src.Cols < 4 {
-		transposeGo(dst, src)
-		return
+func solveStrip(s *substitution) {
+	t, x := s.t.At(s.first, s.first), s.x.At(s.first, 0)
+	switch active {
+	case AVX512:
+		solveAVX512(s.rows, t, s.step*s.t.RowStep, s.step*s.t.ColStep, &s.scale[0], x, s.step*s.x.RowStep)
+	case AVX2:
+		solveAVX2(s.rows, t, s.step*s.t.RowStep, s.step*s.t.ColStep, &s.scale[0], x, s.step*s.x.RowStep)
+	default:
+		solveGo(s)
 	}
-	// The last block in each direction overlaps the one before it.
-	lastRow, lastCol := src.Rows-4, src.Cols-4
-	for i := 0; i < src.Rows; i += 4 {
-		i := min(i, lastRow)
-		transposeAVX2(&dst.Data[i], dst.RowStep, &src.Data[i*src.RowStep], src.RowStep, src.Cols)
-		if src.Cols%4 != 0 {
-			transposeAVX2(dst.At(lastCol, i), dst.RowStep, src.At(i, lastCol), src.RowStep, 4)
-		}
+}
+
+func move(dst, src View) {
+	const long = 128 // columns from which the runtime's copy is as fast
+	switch {
+	case active == Portable || src.Rows < 4 || src.Cols < 4:
+		moveGo(dst, src)
+	case !src.RowMajor():
+		transposeAVX2(&dst.Data[0], dst.RowStep, &src.Data[0], src.ColStep, src.Cols, src.Rows)
+	case src.Cols < long:
+		copyAVX2(&dst.Data[0], dst.RowStep, &src.Data[0], src.RowStep, src.Rows, src.Cols)
+	default:
+		moveGo(dst, src)
 	}
 }
 
@@ -91,7 +101,16 @@ func productAVX512(p *Product, m int, a, c, d *float64)
 func dotsAVX512(p *Product, m int, a, c, d *float64)
 
 //go:noescape
-func transposeAVX2(dst *float64, dstRow int, src *float64, srcRow, n int)
+func solveAVX2(m int, t *float64, tRow, tCol int, scale, x *float64, xRow int)
+
+//go:noescape
+func solveAVX512(m int, t *float64, tRow, tCol int, scale, x *float64, xRow int)
+
+//go:noescape
+func copyAVX2(dst *float64, dstRow int, src *float64, srcRow, rows, cols int)
+
+//go:noescape
+func transposeAVX2(dst *float64, dstRow int, src *float64, srcRow, rows, cols int)
 
 func sigmoidAVX2(z []float64)
 func tanhAVX2(z []float64)

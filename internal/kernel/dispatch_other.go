@@ -5,6 +5,7 @@ package kernel
 func detect() []Set                      { return nil }
 func productStrip(p *Product, i, m int)  { productGo(p, i, m) }
 func dotsStrip(p *Product, i, m int)     { dotsGo(p, i, m) }
-func transpose(dst, src View)            { transposeGo(dst, src) }
+func solveStrip(s *substitution)         { solveGo(s) }
+func move(dst, src View)                 { moveGo(dst, src) }
 func applyVector(Func, []float64) bool   { return false }
 func multiplyAdd(rounds int) (flops int) { return multiplyAddGo(rounds) }

@@ -75,6 +75,7 @@ func (g *gram) block(index int) {
 	for i := row * g.side; i < min((row+1)*g.side, c.Rows); i += height {
 		strip := c.RowRange(i, height)
 		p.SetA(g.a.From(i).T())
+		p.ANext = width * p.K
 		span := func(from, to int) {
 			if from < to {
 				p.SetPanels(g.a, from)

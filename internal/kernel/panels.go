@@ -26,14 +26,9 @@ func (p Panels) From(j int) View {
 	return View{p.Rows, cols, p.width, 1, p.data[(j-offset)*p.Rows+offset:]}
 }
 
-// Pack copies src into the columns from j on.
-func (p Panels) Pack(j int, src View) {
-	if src.Empty() {
-		return
-	}
-	for done := 0; done < src.Cols; {
-		dst := p.From(j+done).ColRange(0, src.Cols-done)
-		dst.Copy(src.ColRange(done, dst.Cols))
-		done += dst.Cols
+// Pack copies src, which has the same shape, into p.
+func (p Panels) Pack(src View) {
+	for j := 0; j < p.Cols && p.Rows > 0; j += p.width {
+		p.From(j).Copy(src.ColRange(j, p.width))
 	}
 }

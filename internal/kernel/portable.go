@@ -58,11 +58,21 @@ func (p *Product) columns(first, m, j, aTerm int, b []float64, bTerm, bCol int) 
 	}
 }
 
-// transposeGo copies src, whose rows are contiguous, into the columns of dst.
-func transposeGo(dst, src View) {
-	for i := range src.Rows {
-		for j, v := range src.Row(i) {
-			dst.Data[j*dst.RowStep+i] = v
+// moveGo copies src into the row-major dst.
+func moveGo(dst, src View) {
+	if src.RowMajor() {
+		for i := range dst.Rows {
+			copy(dst.Row(i), src.Row(i))
+		}
+		return
+	}
+	if dst.Cols < dst.Rows { // make the inner loop the longer one
+		dst, src = dst.T(), src.T()
+	}
+	for i := range dst.Rows {
+		to, from := dst.Data[i*dst.RowStep:], src.Data[i*src.RowStep:]
+		for j := range dst.Cols {
+			to[j*dst.ColStep] = from[j*src.ColStep]
 		}
 	}
 }

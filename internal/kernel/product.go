@@ -13,6 +13,8 @@ type Product struct {
 	// Element (i, k) of A is A[i*ARow+k*ACol].
 	A          []float64
 	ARow, ACol int
+	// ANext is a hint: the distance from a strip of A to one that follows it.
+	ANext int
 
 	// With w = PanelWidth(), element (k, j) of B is B[j/w*BPanel+k*BRow+j%w].
 	// So BPanel is w for a plain row-major matrix.
@@ -27,7 +29,9 @@ type Product struct {
 }
 
 // SetA makes a the left operand.
-func (p *Product) SetA(a View) { p.A, p.ARow, p.ACol = a.Data, a.RowStep, a.ColStep }
+func (p *Product) SetA(a View) {
+	p.A, p.ARow, p.ACol, p.ANext = a.Data, a.RowStep, a.ColStep, StripHeight()*a.RowStep
+}
 
 // SetB makes b, whose rows must be contiguous, the right operand.
 func (p *Product) SetB(b View) { p.B, p.BRow, p.BPanel = b.Data, b.RowStep, PanelWidth() }

@@ -1,6 +1,9 @@
 package kernel
 
-import "gonum.org/v1/gonum/blas/blas64"
+import (
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+)
 
 // A View is a matrix whose element (i, j) is Data[i*RowStep+j*ColStep]. One of
 // the steps is 1, so either its rows or its columns are contiguous.
@@ -59,13 +62,7 @@ func (v View) Copy(src View) {
 	if !v.RowMajor() {
 		v, src = v.T(), src.T()
 	}
-	if !src.RowMajor() {
-		transpose(v, src.T())
-		return
-	}
-	for i := range v.Rows {
-		copy(v.Row(i), src.Row(i))
-	}
+	move(v, src)
 }
 
 // Scale multiplies v by alpha. An alpha of 0 clears v, even of NaN.
@@ -76,7 +73,11 @@ func (v View) Scale(alpha float64) {
 	if !v.RowMajor() {
 		v = v.T()
 	}
-	p := Product{Beta: alpha}
-	p.Update(v)
-	p.Run()
+	for i := range v.Rows {
+		if alpha == 0 {
+			clear(v.Row(i))
+		} else {
+			floats.Scale(alpha, v.Row(i))
+		}
+	}
 }

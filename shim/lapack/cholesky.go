@@ -51,6 +51,13 @@ func Potrs(t blas64.Triangular, b blas64.General) error {
 // potrf overwrites the upper triangle of a with its Cholesky factor, and
 // returns the number of good pivots before the first bad one.
 func potrf(a view) int {
+	if a.Empty() {
+		return 0
+	}
+	return active.potrf(a)
+}
+
+func (native) potrf(a view) int {
 	u := triangle{view: a, upper: true}
 	if a.Rows <= denseOrder {
 		return potrfRows(u)

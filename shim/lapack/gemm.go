@@ -39,6 +39,24 @@ func gemm(alpha float64, a, b view, beta float64, c view) {
 	case alpha == 0 || a.Cols == 0:
 		c.Scale(beta)
 	default:
+		active.gemm(alpha, a, b, beta, c)
+	}
+}
+
+func (native) gemm(alpha float64, a, b view, beta float64, c view) {
+	switch {
+	case c.Cols <= fewRows && c.Cols < c.Rows:
+		scratch := kernel.Borrow(c.Rows * c.Cols)
+		defer scratch.Release()
+		ct := kernel.Dense(c.Cols, c.Rows, scratch.Data)
+		if beta != 0 {
+			ct.Copy(c.T())
+		}
+		gemmFewRows(alpha, b.T(), a.T(), beta, ct)
+		c.Copy(ct.T())
+	case c.Rows <= fewRows:
+		gemmFewRows(alpha, a, b, beta, c)
+	default:
 		gemmBlocked(alpha, a, b, beta, c)
 	}
 }
@@ -61,20 +79,35 @@ func gemmBlocked(alpha float64, a, b view, beta float64, c view) {
 }
 
 // gemmBlock computes c = alpha·a·b + beta·c for a c that is at most BlockWidth
-// wide. It packs b a layer at a time, and reads a in place.
+// wide. It packs b a layer at a time. It reads a in place, unless its columns
+// are so spaced that a strip of them would share a few cache sets.
 func gemmBlock(alpha float64, a, b view, beta float64, c view) {
-	depth := kernel.BlockSize(a.Cols, kernel.Depth, 1)
+	depth, height := kernel.BlockSize(a.Cols, kernel.Depth, 1), c.Rows
 	scratch := kernel.Borrow(kernel.PanelsLen(depth, c.Cols))
 	defer scratch.Release()
+	var strips *kernel.Scratch
+	if aliasing := 128; a.ColStep%aliasing == 0 {
+		height = 3 * kernel.MaxPanelWidth
+		strips = kernel.Borrow(depth * height)
+		defer strips.Release()
+	}
 	p := kernel.Product{Alpha: alpha, Beta: beta}
-	p.Update(c)
 	for k := 0; k < a.Cols; k += depth {
 		p.K = min(depth, a.Cols-k)
 		panels := kernel.NewPanels(p.K, c.Cols, scratch.Data)
-		panels.Pack(0, b.RowRange(k, depth))
-		p.SetA(a.ColRange(k, depth))
+		panels.Pack(b.RowRange(k, depth))
 		p.SetPanels(panels, 0)
-		p.Run()
+		for i := 0; i < c.Rows; i += height {
+			left := a.Sub(i, k, min(height, c.Rows-i), p.K)
+			if strips != nil {
+				packed := kernel.Dense(p.K, height, strips.Data).ColRange(0, left.Rows).T()
+				packed.Copy(left)
+				left = packed
+			}
+			p.SetA(left)
+			p.Update(c.RowRange(i, height))
+			p.Run()
+		}
 		p.Beta = 1
 	}
 }

@@ -14,6 +14,7 @@ import (
 // with gonum's messages.
 type Implementation struct{ reference }
 
+// reference also takes every call that is empty or faulty.
 type reference = gonum.Implementation
 
 var _ blas.Float64 = Implementation{}
@@ -45,6 +46,31 @@ func (impl Implementation) Dtrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 	if min(m, n) <= 0 || Trsm(s, tA, alpha, beside(s, ul, d, m, n, a, lda), stored(blas.NoTrans, m, n, b, ldb)) != nil {
 		impl.reference.Dtrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
 	}
+}
+
+// Dtrmm computes B = alpha·op(A)·B or B = alpha·B·op(A), where A is triangular.
+func (impl Implementation) Dtrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
+	var check checker
+	t, x := check.fromLeft(s, tA, beside(s, ul, d, m, n, a, lda), stored(blas.NoTrans, m, n, b, ldb))
+	if min(m, n) <= 0 || alpha == 0 || check.fault != nil {
+		impl.reference.Dtrmm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
+		return
+	}
+	x.Scale(alpha)
+	trmm(t, x)
+}
+
+// Dgemv computes y = alpha·op(A)·x + beta·y, where A is m×n.
+func (impl Implementation) Dgemv(tA blas.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
+	var check checker
+	op := check.op("a", tA, stored(blas.NoTrans, m, n, a, lda))
+	xt := check.general("x", stored(blas.NoTrans, 1, op.Cols, x, op.Cols))
+	yt := check.general("y", stored(blas.NoTrans, 1, op.Rows, y, op.Rows))
+	if min(m, n) <= 0 || incX != 1 || incY != 1 || check.fault != nil {
+		impl.reference.Dgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+		return
+	}
+	gemm(alpha, xt, op.T(), beta, yt)
 }
 
 // beside returns the triangular matrix that fits side s of an m×n one.

@@ -32,6 +32,10 @@ func syrk(alpha float64, a view, beta float64, c view) {
 		}
 		return
 	}
+	active.syrk(alpha, a, beta, c)
+}
+
+func (native) syrk(alpha float64, a view, beta float64, c view) {
 	kernel.Gram(c, alpha, beta, a.Rows, func(dst kernel.Panels, i, j int) {
 		panel := dst.From(j)
 		panel.Copy(a.Sub(i, j, panel.Rows, panel.Cols))

@@ -28,17 +28,20 @@ func Trsm(s blas.Side, tA blas.Transpose, alpha float64, a blas64.Triangular, b 
 }
 
 // substitutionOrder is the largest triangle that is solved without splitting.
-const substitutionOrder = 128
+const substitutionOrder = 192
 
 // trsm overwrites b with t⁻¹b.
 func trsm(t triangle, b view) {
-	if b.Empty() {
-		return
+	if !b.Empty() {
+		active.trsm(t, b)
 	}
+}
+
+func (native) trsm(t triangle, b view) {
 	if t.Rows <= substitutionOrder {
 		width := kernel.PanelWidth()
 		kernel.For(kernel.Blocks(b.Cols, width), volume(t.Rows, t.Rows, b.Cols), func(panel int) {
-			substitute(t, b.ColRange(panel*width, width))
+			kernel.Substitute(t.view, t.upper, t.unit, b.ColRange(panel*width, width))
 		})
 		return
 	}
@@ -50,45 +53,4 @@ func trsm(t triangle, b view) {
 	trsm(t1, b1)
 	gemm(-1, corner, b1, 1, b2)
 	trsm(t2, b2)
-}
-
-// substitute overwrites b, which is at most a panel wide, with t⁻¹b.
-func substitute(t triangle, b view) {
-	n, height := t.Rows, kernel.StripHeight()
-	scratch := kernel.Borrow(kernel.PanelsLen(n, b.Cols))
-	defer scratch.Release()
-	x := kernel.NewPanels(n, b.Cols, scratch.Data).From(0)
-	x.Copy(b)
-	// eliminate sets m rows from i to scale·(themselves − t·x), over the k
-	// solved rows next to them.
-	eliminate := func(i, m, k int, scale float64) {
-		from := i - k
-		if t.upper {
-			from = i + m
-		}
-		p := kernel.Product{K: k, Alpha: -scale, Beta: scale}
-		p.SetA(t.Sub(i, from, m, k))
-		p.SetB(x.RowRange(from, k))
-		p.Update(x.RowRange(i, m))
-		p.Run()
-	}
-	// next returns the first of the m rows that are solved after done others.
-	next := func(done, m int) int {
-		if t.upper {
-			return n - done - m
-		}
-		return done
-	}
-	for done := 0; done < n; done += height {
-		m := min(height, n-done)
-		eliminate(next(done, m), m, done, 1)
-		for r := range m {
-			i, scale := next(done+r, 1), 1.0
-			if !t.unit {
-				scale = 1 / *t.At(i, i)
-			}
-			eliminate(i, 1, r, scale)
-		}
-	}
-	b.Copy(x)
 }

@@ -17,27 +17,35 @@ type value func(i int) operand.Op
 // so that one's latency hides behind the others.
 type bundle struct {
 	*emitter
-	width int
+	width     int // vectors in flight
+	variables int // registers for each of them
 }
-
-// variables is the number of registers that a formula may use for a vector.
-const variables = 5
 
 // variable returns the formula's nth register.
 func (b bundle) variable(n int) value {
-	return func(i int) operand.Op { return b.vec(i*variables + n) }
+	return func(i int) operand.Op { return b.vec(i*b.variables + n) }
 }
 
-// bits returns a constant with the given bits in every lane.
+// constant returns the address of a word with the given bits.
+func (b bundle) constant(bits uint64) operand.Mem {
+	return b.words(fmt.Sprintf("x%016x", bits), bits)
+}
+
+// bits puts v in every lane of the last register, and returns that. It stays
+// there until the next call.
 func (b bundle) bits(v uint64) value {
-	m := b.words(fmt.Sprintf("x%016x", v), slices.Repeat([]uint64{v}, avx512.lanes)...)
-	return func(int) operand.Op { return m }
+	r := b.vec(b.registers - 1)
+	b.VBROADCASTSD(b.constant(v), r)
+	return func(int) operand.Op { return r }
 }
 
-// number returns a constant with v in every lane.
+// number is bits for a floating-point value.
 func (b bundle) number(v float64) value { return b.bits(math.Float64bits(v)) }
 
-func literal(n uint8) value { return func(int) operand.Op { return operand.U8(n) } }
+// set puts v in every lane of dst.
+func (b bundle) set(v float64, dst value) { b.do(b.VMOVAPD, b.number(v), dst) }
+
+func fixed(op operand.Op) value { return func(int) operand.Op { return op } }
 
 // do emits an instruction, with its operands in the assembler's order.
 func (b bundle) do(instruction func(...operand.Op), values ...value) {
@@ -50,37 +58,48 @@ func (b bundle) do(instruction func(...operand.Op), values ...value) {
 	}
 }
 
-// Predicates of VCMPPD, all false for NaN.
+// Predicates of VCMPPD, both false for NaN.
 const (
 	atLeast = 0x1d
 	above   = 0x1e
 )
 
-// where sets dst to yes where x relates to y by the predicate, and to no
-// elsewhere. It may overwrite spare.
-func (b bundle) where(x value, predicate uint8, y, yes, no, dst, spare value) {
+// A condition holds in some lanes of each vector of a bundle.
+type condition value
+
+// compare returns where x relates to y by the predicate. It may keep that in
+// spare.
+func (b bundle) compare(x value, predicate uint8, y, spare value) condition {
+	if b.isa == avx512 {
+		spare = func(i int) operand.Op { return reg.Opmask.Lookup(reg.Index(2+i), reg.S64) }
+	}
+	b.do(b.VCMPPD, fixed(operand.U8(predicate)), y, x, spare)
+	return condition(spare)
+}
+
+// where sets dst to yes where c holds, and to no elsewhere.
+func (b bundle) where(c condition, yes, no, dst value) {
 	for i := range b.width {
 		if b.isa == avx512 {
-			b.VCMPPD(operand.U8(predicate), y(i), x(i), reg.K2)
-			b.VBLENDMPD(yes(i), no(i), reg.K2, dst(i))
+			b.VBLENDMPD(yes(i), no(i), c(i), dst(i))
 		} else {
-			b.VCMPPD(operand.U8(predicate), y(i), x(i), spare(i))
-			b.VBLENDVPD(spare(i), yes(i), no(i), dst(i))
+			b.VBLENDVPD(c(i), yes(i), no(i), dst(i))
 		}
 	}
 }
 
 // horner sets dst to the polynomial in x with coefficients c, constant first.
 func (b bundle) horner(c []float64, x, dst value) {
-	b.do(b.VMOVUPD, b.number(c[len(c)-1]), dst)
+	b.set(c[len(c)-1], dst)
 	for _, v := range slices.Backward(c[:len(c)-1]) {
 		b.do(b.VFMADD213PD, b.number(v), x, dst)
 	}
 }
 
 // mapping emits a kernel that replaces each element of z by a formula's value.
-// The formula finds its argument in variable 0 and leaves its result there.
-func (e *emitter) mapping(name string, formula func(bundle)) {
+// The formula finds its argument in the first of its variables, and leaves its
+// result there.
+func (e *emitter) mapping(name string, variables int, formula func(bundle)) {
 	e.function(name, "func(z []float64)")
 	z := e.Load(e.Param("z").Base(), e.GP64())
 	n := e.GP64()
@@ -89,13 +108,13 @@ func (e *emitter) mapping(name string, formula func(bundle)) {
 		for i := range width {
 			e.loadVec(at(z).Offset(i*e.bytes()), e.vec(i*variables), partial)
 		}
-		formula(bundle{e, width})
+		formula(bundle{e, width, variables})
 		for i := range width {
-			e.storeVec(e.vec(i*variables), at(z).Offset(i*e.bytes()), partial, e.vec(1))
+			e.storeVec(e.vec(i*variables), at(z).Offset(i*e.bytes()), partial, e.vec(e.registers-1))
 		}
 		e.ADDQ(imm(width*e.bytes()), z)
 	}
-	for _, width := range []int{e.registers / variables, 1} {
+	for _, width := range slices.Compact([]int{min((e.registers-1)/variables, 8), 3, 1}) {
 		e.repeat(fmt.Sprint("by", width), n, width*e.lanes, func() { apply(width, false) })
 	}
 	e.JZ(to("done"))

@@ -20,15 +20,15 @@ func (s isa) dotRows() int {
 func dots(e *emitter) {
 	e.function("dots", "func(p *Product, m int, a, c, d *float64)")
 	s := dotStrip{emitter: e}
-	s.p = e.Load(e.Param("p"), e.GP64())
-	s.c = e.Load(e.Param("c"), e.GP64())
-	s.d = e.Load(e.Param("d"), e.GP64())
+	s.p = e.param("p")
+	s.c = e.param("c")
+	s.d = e.param("d")
 	s.b = e.load(field(s.p, "B"))
 	s.n = e.load(field(s.p, "N"))
 	tail := e.load(field(s.p, "K"))
 	e.ANDQ(imm(e.lanes-1), tail)
 	e.setMask(tail)
-	e.choose("m", e.Load(e.Param("m"), e.GP64()), e.dotRows(), 1, s.sweep)
+	e.choose("m", e.param("m"), e.dotRows(), 1, s.sweep)
 	e.ret()
 }
 
@@ -56,7 +56,7 @@ func (s dotStrip) tile(label string, m, n int) {
 			s.zero(s.vec(s.sum(i, j)))
 		}
 	}
-	a := s.rows(m, s.Load(s.Param("a"), s.GP64()), s.stride(field(s.p, "ARow")))
+	a := s.rows(m, s.param("a"), s.stride(field(s.p, "ARow")))
 	b := s.rows(n, s.load(s.b), s.stride(field(s.p, "BRow")))
 	free := s.sum(s.dotRows(), 0)
 	step := func(partial bool) {

@@ -1,135 +1,168 @@
 package main
 
-import "math"
+import (
+	"fmt"
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
+)
 
 const (
 	signBit = 1 << 63
 	// Adding rounder to a number of moderate size rounds it to an integer,
 	// which is then in the low bits of the sum.
 	rounder = 0x1.8p52
+	// ln 2, as the sum of two float64 values.
+	ln2High = 0x1.62e42fefa39efp-1
+	ln2Low  = 0x1.abc9e3b39803fp-56
 	// expFloor is an argument whose exponential rounds to zero.
 	expFloor = -746
-	// expLift is the power of two that keeps exp(expFloor) a normal number.
+	// expLift is the power of two that keeps exp(±expFloor) a normal number.
 	expLift = 64
+	// negligible is an argument whose exponential is lost beside 1.
+	negligible = -64
+	// halfLn2 bounds the remainder of a division by ln 2.
+	halfLn2 = 0.347
+	// roots is the length of the table of roots of two.
+	roots = 16
+	// exponentBias is the biased exponent of 1.
+	exponentBias = 1023
 	// sineLimit equals the constant of that name in package kernel.
 	sineLimit = 1 << 20
 )
 
 func elementwise(e *emitter) {
-	e.mapping("sigmoid", sigmoid)
-	e.mapping("tanh", tanh)
-	e.mapping("decay", decay)
-	e.mapping("sine", sine)
-	e.mapping("relu", relu)
-	e.mapping("step", step)
+	e.mapping("sigmoid", 3, sigmoid)
+	e.mapping("tanh", 4, tanh)
+	e.mapping("decay", 3, decay)
+	e.mapping("sine", 5, sine)
+	e.mapping("relu", 1, relu)
+	e.mapping("step", 5, step)
 }
 
-// taylor returns n coefficients signⁱ/(first + i·gap)!.
-func taylor(first, gap, n int, sign float64) []float64 {
-	c := make([]float64, n)
-	for i := range c {
-		factorial := 1.0 // exact up to 22!
-		for k := 2; k <= first+i*gap; k++ {
-			factorial *= float64(k)
-		}
-		c[i] = math.Pow(sign, float64(i)) / factorial
+// clamp limits variable 0 to [low, high]. It keeps NaN.
+func (b bundle) clamp(low, high float64) {
+	z := b.variable(0)
+	b.do(b.VMAXPD, z, b.number(low), z)
+	b.do(b.VMINPD, z, b.number(high), z)
+}
+
+// reduce writes variable 0 as sign·n·ln(2) + r, and leaves r in its place.
+// Adding shift rounds n, and rounded is that sum.
+func (b bundle) reduce(sign, shift float64) (r, rounded, n value) {
+	r, rounded, n = b.variable(0), b.variable(1), b.variable(2)
+	b.set(shift, rounded)
+	b.do(b.VFMADD231PD, b.number(sign*math.Log2E), r, rounded)
+	b.do(b.VSUBPD, b.number(shift), rounded, n)
+	b.do(b.VFNMADD231PD, b.number(sign*ln2High), n, r)
+	b.do(b.VFNMADD231PD, b.number(sign*ln2Low), n, r)
+	return r, rounded, n
+}
+
+// reduceToPower is reduce for a whole n, and returns 2^(n + lift) as scale.
+func (b bundle) reduceToPower(sign float64, lift int) (r, scale value) {
+	r, scale, _ = b.reduce(sign, rounder+exponentBias+float64(lift))
+	b.do(b.VPSLLQ, fixed(operand.U8(52)), scale, scale)
+	return r, scale
+}
+
+// reduceToRoot is reduce for an n in sixteenths, and returns 2^(n + lift) as
+// scale. It needs AVX-512, where two registers hold a table of those roots.
+func (b bundle) reduceToRoot(sign float64, lift int) (r, scale value) {
+	r, scale, n := b.reduce(sign, rounder/roots)
+	var table [roots]uint64
+	for i := range table {
+		table[i] = math.Float64bits(math.Ldexp(rootOfTwo(i, roots), lift))
 	}
-	return c
+	address := b.words(fmt.Sprintf("roots%x", uint8(lift)), table[:]...)
+	low, high := b.vec(b.registers-2), b.vec(b.registers-1)
+	b.VMOVUPD(address, low)
+	b.VMOVUPD(address.Offset(b.bytes()), high)
+	b.do(b.VPERMI2PD, fixed(high), fixed(low), scale)
+	b.do(b.VSCALEFPD, n, scale, scale)
+	return r, scale
 }
 
-// exp splits the exponential of variable 1, which must not be positive, as
-// 2⁻ˡⁱᶠᵗ·scale·(1 + q), with scale a power of two. Arguments below floor count
-// as floor. It keeps variable 0.
-func (b bundle) exp(floor float64, lift int) (scale, q value) {
-	const (
-		ln2High = 0x1.62e42fefa39efp-1
-		ln2Low  = 0x1.abc9e3b39803fp-56
-		bias    = 1023
-	)
-	r, scale, q, n := b.variable(1), b.variable(2), b.variable(3), b.variable(4)
-	b.do(b.VMOVUPD, b.number(floor), n)
-	b.do(b.VMAXPD, r, n, r) // keeps NaN
-	shift := b.number(rounder + bias + float64(lift))
-	b.do(b.VMOVUPD, shift, scale)
-	b.do(b.VFMADD231PD, b.number(math.Log2E), r, scale)
-	b.do(b.VSUBPD, shift, scale, n)
-	b.do(b.VPSLLQ, literal(52), scale, scale)
-	b.do(b.VFNMADD231PD, b.number(ln2High), n, r)
-	b.do(b.VFNMADD231PD, b.number(ln2Low), n, r)
-	b.horner(taylor(2, 1, 12, 1), r, q)
-	b.do(b.VMULPD, r, r, n)
-	b.do(b.VFMADD213PD, r, n, q)
-	return scale, q
+// exp returns two factors of 2ˡⁱᶠᵗ·exp(sign·z), for z in variable 0.
+func (b bundle) exp(sign, lift int) (scale, factor value) {
+	reduce, degree, radius := b.reduceToPower, 11, halfLn2
+	if b.isa == avx512 {
+		reduce, degree, radius = b.reduceToRoot, 6, halfLn2/roots
+	}
+	r, scale := reduce(float64(sign), lift)
+	factor = b.variable(2)
+	b.horner(taylor(0, 1, 20, int64(sign)).economize(degree, radius).floats(), r, factor)
+	return scale, factor
 }
 
-// sigmoid is 1/(1 + e) for z ≥ 0 and e/(1 + e) otherwise, with e = exp(−|z|).
+// sigmoid is u/(u + u·exp(−z)). A tiny u keeps the denominator finite for as
+// long as the quotient is above zero.
 func sigmoid(b bundle) {
-	z, t := b.variable(0), b.variable(1)
-	one := b.number(1 << expLift)
-	b.do(b.VORPD, b.bits(signBit), z, t)
-	scale, e := b.exp(expFloor, expLift)
-	b.do(b.VFMADD213PD, scale, scale, e)
-	b.where(z, atLeast, b.number(0), one, e, z, t)
-	b.do(b.VADDPD, one, e, e)
-	b.do(b.VDIVPD, e, z, z)
+	b.clamp(expFloor, -negligible)
+	scale, factor := b.exp(-1, -expLift)
+	u := b.number(1.0 / (1 << expLift))
+	b.do(b.VFMADD213PD, u, scale, factor)
+	b.do(b.VDIVPD, factor, u, b.variable(0))
 }
 
 // tanh is |u/(u + 2)| with the sign of z, where u = exp(−2|z|) − 1.
 func tanh(b bundle) {
-	z, t := b.variable(0), b.variable(1)
-	b.do(b.VORPD, b.bits(signBit), z, t)
-	b.do(b.VADDPD, t, t, t)
-	scale, u := b.exp(-64, 0)
-	b.do(b.VSUBPD, b.number(1), scale, t)
-	b.do(b.VFMADD213PD, t, scale, u)
-	b.do(b.VADDPD, b.number(2), u, t)
-	b.do(b.VDIVPD, t, u, u)
-	b.do(b.VANDPD, b.bits(signBit-1), u, u)
-	b.do(b.VANDPD, b.bits(signBit), z, z)
-	b.do(b.VORPD, u, z, z)
+	z, u, sign := b.variable(0), b.variable(2), b.variable(3)
+	b.do(b.VANDPD, b.bits(signBit), z, sign)
+	b.do(b.VORPD, b.bits(signBit), z, z)
+	b.do(b.VADDPD, z, z, z)
+	b.do(b.VMAXPD, z, b.number(negligible), z) // keeps NaN
+	r, scale := b.reduceToPower(1, 0)
+	b.horner(taylor(2, 1, 20, 1).economize(9, halfLn2).floats(), r, u)
+	b.do(b.VMULPD, r, u, u)
+	b.do(b.VFMADD213PD, r, r, u) // exp(r) − 1
+	b.do(b.VSUBPD, b.number(1), scale, z)
+	b.do(b.VFMADD213PD, z, scale, u)
+	b.do(b.VADDPD, b.number(2), u, z)
+	b.do(b.VDIVPD, z, u, z)
+	b.do(b.VANDPD, b.bits(signBit-1), z, z)
+	b.do(b.VORPD, sign, z, z)
 }
 
 // decay is exp(min(z, 0)).
 func decay(b bundle) {
-	z, t := b.variable(0), b.variable(1)
-	b.do(b.VXORPD, t, t, t)
-	b.do(b.VMINPD, z, t, t) // keeps NaN
-	scale, e := b.exp(expFloor, expLift)
-	b.do(b.VFMADD213PD, scale, scale, e)
-	b.do(b.VMULPD, b.number(1.0/(1<<expLift)), e, z)
+	b.clamp(expFloor, 0)
+	scale, factor := b.exp(1, expLift)
+	b.do(b.VMULPD, scale, factor, factor)
+	b.do(b.VMULPD, b.number(1.0/(1<<expLift)), factor, b.variable(0))
 }
 
 // sine is (−1)ⁿ·sin(z − nπ) for the nearest n. It leaves z as it is if |z| is
 // above sineLimit.
 func sine(b bundle) {
 	z, r, sign, p, n := b.variable(0), b.variable(1), b.variable(2), b.variable(3), b.variable(4)
-	b.do(b.VMOVUPD, b.number(rounder), sign)
+	b.set(rounder, sign)
 	b.do(b.VFMADD231PD, b.number(1/math.Pi), z, sign)
 	b.do(b.VSUBPD, b.number(rounder), sign, n)
-	b.do(b.VPSLLQ, literal(63), sign, sign)
-	b.do(b.VMOVUPD, z, r)
-	for _, part := range []float64{0x1.921fb54442d18p1, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109} {
-		b.do(b.VFNMADD231PD, b.number(part), n, r)
+	b.do(b.VPSLLQ, fixed(operand.U8(63)), sign, sign)
+	b.do(b.VMOVAPD, z, r)
+	for _, partOfPi := range []float64{0x1.921fb54442d18p1, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109} {
+		b.do(b.VFNMADD231PD, b.number(partOfPi), n, r)
 	}
 	b.do(b.VXORPD, sign, r, r)
 	b.do(b.VMULPD, r, r, n)
-	b.horner(taylor(3, 2, 10, -1), n, p)
+	b.horner(taylor(3, 2, 10, -1).floats(), n, p)
 	b.do(b.VMULPD, r, n, n)
 	b.do(b.VFNMADD231PD, n, p, r)
 	b.do(b.VANDPD, b.bits(signBit-1), z, n)
-	b.where(n, above, b.number(sineLimit), z, r, z, p)
+	b.where(b.compare(n, above, b.number(sineLimit), p), z, r, z)
 }
 
 // relu is max(z, 0).
 func relu(b bundle) {
-	z, zero := b.variable(0), b.variable(1)
-	b.do(b.VXORPD, zero, zero, zero)
-	b.do(b.VMAXPD, z, zero, z) // keeps NaN
+	z := b.variable(0)
+	b.do(b.VMAXPD, z, b.number(0), z) // keeps NaN
 }
 
 // step is 1 for z ≥ 0 and 0 otherwise.
 func step(b bundle) {
 	z, zero := b.variable(0), b.variable(1)
-	b.do(b.VXORPD, zero, zero, zero)
-	b.where(z, atLeast, zero, b.number(1), zero, z, b.variable(2))
+	b.set(0, zero)
+	positive := b.compare(z, atLeast, zero, b.variable(2))
+	b.where(positive, b.number(1), zero, z)
 }

@@ -56,6 +56,9 @@ func field(p reg.Register, name string) operand.Mem {
 	return operand.Mem{Symbol: operand.Symbol{Name: "Product_" + name}, Base: p}
 }
 
+// param returns a new register that holds the named argument.
+func (e *emitter) param(name string) reg.Register { return e.Load(e.Param(name), e.GP64()) }
+
 // load returns a new register that holds the word at m.
 func (e *emitter) load(m operand.Op) reg.GPVirtual {
 	r := e.GP64()

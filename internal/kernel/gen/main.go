@@ -21,7 +21,8 @@ func main() {
 		"product":     product,
 		"dots":        dots,
 		"elementwise": elementwise,
-		"transpose":   transpose,
+		"move":        moves,
+		"solve":       solve,
 		"peak":        peak,
 	} {
 		if err := write(name+"_amd64.s", kernels); err != nil {

@@ -1,30 +1,85 @@
 package main
 
-import "github.com/mmcloughlin/avo/operand"
+import (
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
 
-// transpose emits a copy of the transpose of src, which is 4×n with n a
-// multiple of 4, into dst. Memory bounds it, so AVX2 serves both sets.
-func transpose(e *emitter) {
-	if e.isa != avx2 {
-		return
+// moves emits the kernels that copy a rows×cols matrix, which must be at least
+// 4×4. Memory bounds them, so AVX2 serves both sets.
+func moves(e *emitter) {
+	if e.isa == avx2 {
+		copyRows(e)
+		transpose(e)
 	}
-	e.function("transpose", "func(dst *float64, dstRow int, src *float64, srcRow, n int)")
-	param := func(name string) operand.Op { return e.Load(e.Param(name), e.GP64()) }
-	dst := e.rows(4, e.Load(e.Param("dst"), e.GP64()), e.stride(param("dstRow")))
-	src := e.rows(4, e.Load(e.Param("src"), e.GP64()), e.stride(param("srcRow")))
-	e.repeat("block", e.Load(e.Param("n"), e.GP64()), 4, func() {
-		for half := range 2 {
-			for i := range 2 {
-				e.VMOVUPD(src.at(i).Offset(16*half), xmm(i))
-				e.VINSERTF128(operand.U8(1), src.at(i+2).Offset(16*half), ymm(i), ymm(i))
+}
+
+const moveSignature = "func(dst *float64, dstRow int, src *float64, srcRow, rows, cols int)"
+
+// cover emits body for offsets 0, 4, 8 and so on below n, the last of which is
+// moved back to n − 4.
+func (e *emitter) cover(label string, n reg.Register, body func(offset reg.Register)) {
+	next, last := e.GP64(), e.GP64()
+	e.XORQ(next, next)
+	e.LEAQ(at(n).Offset(-4), last)
+	e.Label(label)
+	offset := e.load(next)
+	e.CMPQ(offset, last)
+	e.CMOVQGT(last, offset)
+	body(offset)
+	e.ADDQ(imm(4), next)
+	e.CMPQ(next, n)
+	e.JL(to(label))
+}
+
+// block addresses four rows of a matrix from row i, at column j.
+func (e *emitter) block(base, step, i, j reg.Register) rows {
+	first := e.load(step)
+	e.IMULQ(i, first)
+	e.ADDQ(base, first)
+	e.LEAQ(at(first).Idx(j, 8), first)
+	return e.rows(4, first, step)
+}
+
+func copyRows(e *emitter) {
+	e.function("copy", moveSignature)
+	dst, dstRow := e.param("dst"), e.stride(e.param("dstRow"))
+	src, srcRow := e.param("src"), e.stride(e.param("srcRow"))
+	cols := e.param("cols")
+	e.repeat("row", e.param("rows"), 1, func() {
+		// Short rows that are far apart defeat the processor's own prefetching.
+		ahead := e.GP64()
+		e.LEAQ(at(src).Idx(srcRow, 8), ahead)
+		e.LEAQ(at(ahead).Idx(srcRow, 8), ahead)
+		e.cover("col", cols, func(j reg.Register) {
+			e.PREFETCHT0(at(ahead).Idx(j, 8))
+			e.VMOVUPD(at(src).Idx(j, 8), ymm(0))
+			e.VMOVUPD(ymm(0), at(dst).Idx(j, 8))
+		})
+		e.ADDQ(srcRow, src)
+		e.ADDQ(dstRow, dst)
+	})
+	e.ret()
+}
+
+// transpose copies the rows of src into the columns of dst.
+func transpose(e *emitter) {
+	e.function("transpose", moveSignature)
+	dstRow, srcRow := e.stride(e.param("dstRow")), e.stride(e.param("srcRow"))
+	e.cover("row", e.param("rows"), func(i reg.Register) {
+		e.cover("col", e.param("cols"), func(j reg.Register) {
+			src, dst := e.block(e.param("src"), srcRow, i, j), e.block(e.param("dst"), dstRow, j, i)
+			for half := range 2 {
+				for r := range 2 {
+					e.VMOVUPD(src.at(r).Offset(16*half), xmm(r))
+					e.VINSERTF128(operand.U8(1), src.at(r+2).Offset(16*half), ymm(r), ymm(r))
+				}
+				e.VUNPCKLPD(ymm(1), ymm(0), ymm(2))
+				e.VUNPCKHPD(ymm(1), ymm(0), ymm(3))
+				e.VMOVUPD(ymm(2), dst.at(2*half))
+				e.VMOVUPD(ymm(3), dst.at(2*half+1))
 			}
-			e.VUNPCKLPD(ymm(1), ymm(0), ymm(2))
-			e.VUNPCKHPD(ymm(1), ymm(0), ymm(3))
-			e.VMOVUPD(ymm(2), dst.at(2*half))
-			e.VMOVUPD(ymm(3), dst.at(2*half+1))
-		}
-		e.advance(src, imm(32))
-		e.LEAQ(dst.at(0).Idx(dst.step, 4), dst.base[0])
+		})
 	})
 	e.ret()
 }

@@ -9,7 +9,7 @@ func peak(e *emitter) {
 	for i := range peakChains + 1 {
 		e.zero(e.vec(i))
 	}
-	e.repeat("round", e.Load(e.Param("n"), e.GP64()), 1, func() {
+	e.repeat("round", e.param("n"), 1, func() {
 		for i := range peakChains {
 			e.VFMADD231PD(e.vec(peakChains), e.vec(peakChains), e.vec(i))
 		}

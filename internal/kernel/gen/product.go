@@ -12,12 +12,12 @@ const panelVectors = 3
 func product(e *emitter) {
 	e.function("product", "func(p *Product, m int, a, c, d *float64)")
 	s := strip{emitter: e}
-	s.p = e.Load(e.Param("p"), e.GP64())
-	s.c = e.Load(e.Param("c"), e.GP64())
-	s.d = e.Load(e.Param("d"), e.GP64())
+	s.p = e.param("p")
+	s.c = e.param("c")
+	s.d = e.param("d")
 	s.b = e.load(field(s.p, "B"))
 	s.n = e.load(field(s.p, "N"))
-	e.choose("m", e.Load(e.Param("m"), e.GP64()), e.lanes, 1, s.sweep)
+	e.choose("m", e.param("m"), e.lanes, 1, s.sweep)
 	e.ret()
 }
 
@@ -26,16 +26,26 @@ type strip struct {
 	*emitter
 	p, b, c, d reg.Register
 	n          reg.Register // columns left
+	// Each whole tile prefetches one row of a later strip of A, this many bytes
+	// from the first row of its own.
+	ahead reg.Register
 }
 
 // sweep emits the tiles of a strip of m rows: whole ones, then a partial one.
 func (s strip) sweep(label string, m int) {
+	if m == s.lanes {
+		s.ahead = s.stride(field(s.p, "ANext"))
+	}
 	s.repeat(label+"_panel", s.n, panelVectors*s.lanes, func() {
 		s.tile(label, m, panelVectors, false)
+		if s.ahead != nil {
+			s.ADDQ(s.stride(field(s.p, "ARow")), s.ahead)
+		}
 		s.ADDQ(s.stride(field(s.p, "BPanel")), s.b)
 		s.ADDQ(imm(panelVectors*s.bytes()), s.c)
 		s.ADDQ(imm(panelVectors*s.bytes()), s.d)
 	})
+	s.ahead = nil
 	s.choose(label+"_v", s.n, panelVectors, s.lanes, func(label string, vectors int) {
 		last := s.GP64()
 		s.LEAQ(at(s.n).Offset(-(vectors-1)*s.lanes), last)
@@ -55,10 +65,10 @@ func (s strip) tile(label string, m, vectors int, partial bool) {
 			s.zero(s.sum(i, j))
 		}
 	}
-	if m == s.lanes && !partial {
+	if s.ahead != nil {
 		s.prefetch(m)
 	}
-	a := s.rows(m, s.Load(s.Param("a"), s.GP64()), s.stride(field(s.p, "ARow")))
+	a := s.rows(m, s.param("a"), s.stride(field(s.p, "ARow")))
 	aCol := s.stride(field(s.p, "ACol"))
 	b, bRow := s.load(s.b), s.stride(field(s.p, "BRow"))
 	k := s.load(field(s.p, "K"))
@@ -71,6 +81,9 @@ func (s strip) tile(label string, m, vectors int, partial bool) {
 		for j := range vectors {
 			s.VFMADD231PD(s.vec(j), s.vec(3), s.sum(i, j))
 		}
+	}
+	if s.ahead != nil {
+		s.PREFETCHT1(a.at(0).Idx(s.ahead, 1))
 	}
 	s.advance(a, aCol)
 	s.ADDQ(bRow, b)

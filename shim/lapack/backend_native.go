@@ -1,0 +1,5 @@
+//go:build !openblas
+
+package lapack
+
+var active backend = native{}
