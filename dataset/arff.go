@@ -92,9 +92,10 @@ func (l *arffLexer) unexpected(want string) error {
 // An arffParser reads dense and sparse rows. A row's weight is the cell of one
 // column more.
 type arffParser struct {
-	lines *lineReader
-	lexer arffLexer
-	width int
+	lines   *lineReader
+	lexer   arffLexer
+	width   int
+	weights bool // there is such a column
 }
 
 func (p *arffParser) next(r *record) error {
@@ -178,6 +179,9 @@ func (p *arffParser) readSparse(r *record) (weighted bool, err error) {
 }
 
 func (p *arffParser) readWeight(r *record) error {
+	if !p.weights {
+		return fmt.Errorf("the row has a weight, but %q is an attribute", WeightColumn)
+	}
 	cell, err := p.lexer.token()
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 )
@@ -56,12 +57,15 @@ func (t *table) readARFFHead(lines *lineReader) error {
 	if err := t.applyKEELRoles(inputs, outputs); err != nil {
 		return err
 	}
-	if t.columns[width-1].name != WeightColumn {
-		t.addColumn(WeightColumn).omitted = []byte("1")
+	if !slices.ContainsFunc(t.columns, func(c *column) bool { return c.name == WeightColumn }) {
+		t.weights = t.addColumn(WeightColumn)
+		t.weights.omitted = []byte("1")
 	}
 	t.makeNamesUnique()
 	t.named, t.decimal = true, '.'
-	t.newParser = func(lines *lineReader) parser { return &arffParser{lines: lines, width: width} }
+	t.newParser = func(lines *lineReader) parser {
+		return &arffParser{lines: lines, width: width, weights: t.weights != nil}
+	}
 	return nil
 }
 

@@ -61,7 +61,7 @@ func (t *table) encodeCategories(c *column) {
 	counts := c.seen.words.counts
 	cells := slices.Sorted(maps.Keys(counts))
 	if c.declared != nil {
-		cells = slices.DeleteFunc(slices.Clone(c.declared), func(value string) bool { return c.isMissing([]byte(value), t.settings) })
+		cells = slices.DeleteFunc(slices.Concat(c.declared, cells), func(cell string) bool { return c.isMissing([]byte(cell), t.settings) })
 	}
 	spell := c.speller()
 	index := make(map[string]int, len(cells))
@@ -75,25 +75,26 @@ func (t *table) encodeCategories(c *column) {
 		c.codes[cell] = index[category]
 	}
 
-	if c.known != nil {
-		t.noticeUnknown(c, cells)
+	if len(c.known) > 0 {
+		t.noticeUnknown(c)
 	} else if c.declared == nil {
 		t.noticeAlike(c)
 	}
 }
 
 // speller returns the function that gives a cell's category. It composes
-// accents, and prefers the model's spelling, or else the commonest of true,
-// false, yes and no.
+// accents, makes no-break spaces plain, and prefers the model's spelling, or
+// else the commonest of true, false, yes and no.
 func (c *column) speller() func(cell string) string {
 	preferred := c.known
-	if preferred == nil && c.declared == nil {
+	if len(preferred) == 0 && c.declared == nil {
 		preferred = commonestTruthValues(c.seen.words.counts)
 	}
 	alike := make(map[string][]string, len(preferred))
 	for _, category := range preferred {
-		key := foldCategory(category)
-		alike[key] = append(alike[key], category)
+		if key := foldCategory(category); category != missingCategory {
+			alike[key] = append(alike[key], category)
+		}
 	}
 	return func(cell string) string {
 		candidates := alike[foldCategory(cell)]
@@ -103,7 +104,7 @@ func (c *column) speller() func(cell string) string {
 		case slices.Contains(candidates, cell):
 			return cell
 		}
-		return norm.NFC.String(cell)
+		return norm.NFC.String(strings.ReplaceAll(cell, "\u00a0", " "))
 	}
 }
 
@@ -142,19 +143,19 @@ func (t *table) noticeAlike(c *column) {
 }
 
 // noticeUnknown reports the categories that the model was not trained on.
-func (t *table) noticeUnknown(c *column, cells []string) {
+func (t *table) noticeUnknown(c *column) {
 	known := make(map[string]bool, len(c.known))
 	for _, category := range c.known {
 		known[category] = true
 	}
 	var unknown []string
 	rows := 0
-	for _, cell := range cells {
-		if n := c.seen.words.counts[cell]; n != nil && !known[c.categories[c.codes[cell]]] {
+	for cell, n := range c.seen.words.counts {
+		if !known[c.categories[c.codes[cell]]] {
 			unknown, rows = append(unknown, cell), rows+*n
 		}
 	}
-	if rows > 0 {
+	if slices.Sort(unknown); rows > 0 {
 		t.notice(fmt.Sprintf("%v has values that the model does not know in %s: %s", c, count(rows, "row"), listQuoted(unknown)))
 	}
 }

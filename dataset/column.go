@@ -40,6 +40,16 @@ const missingCategory = "?"
 
 func (c *column) leaveOut(reason string) { c.role, c.reason = RoleLeftOut, reason }
 
+// force sets the type of a column other than the weights, and keeps it.
+func (c *column) force(w want) {
+	if !c.isKept() {
+		c.role, c.reason = RoleFeature, ""
+	}
+	if c.role != RoleWeight {
+		c.want = w
+	}
+}
+
 func (c *column) isKept() bool { return c.role != RoleLeftOut && c.role != RoleRowNames }
 
 // list marks words as categories, even those that usually mean "missing".

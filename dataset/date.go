@@ -24,8 +24,15 @@ var commonClocks = []string{
 	"15:04:05 Z0700", "15:04:05 Z07:00", "15:04:05 UTC", "3:04:05 PM", "3:04 PM",
 }
 
-// parse returns the seconds since 1970. A time without a zone is in UTC.
+// parse returns the days since 30 December 1899 in UTC. That is how
+// spreadsheets count, so a date that one has saved as a number keeps its value.
 func (l dateLayout) parse(text []byte) (float64, bool) {
+	const secondsPerDay, daysTo1970 = 24 * 60 * 60, 25569
+	seconds, ok := l.secondsSince1970(text)
+	return seconds/secondsPerDay + daysTo1970, ok
+}
+
+func (l dateLayout) secondsSince1970(text []byte) (float64, bool) {
 	colon := bytes.IndexByte(text, ':')
 	if colon < 0 || strings.Contains(string(l), ":") {
 		return parseTime(string(l), text)

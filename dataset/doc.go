@@ -13,10 +13,11 @@
 // "index 2" and so on.
 //
 // A numeric column is a FloatAttribute, with NaN for a missing cell; an
-// infinite value is an error. A date is a number: the seconds since 1970 in
-// UTC. A categorical column is a CategoricalAttribute, with the category "?"
-// for a missing cell. The targets are the class attributes. Text IDs and free
-// text are left out, and so are rows without a target; [Summary] reports both.
+// infinite value is an error. A date is a number: the days since 30 December
+// 1899, as in a spreadsheet. A categorical column is a CategoricalAttribute,
+// with the category "?" for a missing cell. The targets are the class
+// attributes. Text IDs and free text are left out, and so are rows without a
+// target; [Summary] reports both.
 //
 // To read a file for a trained model, use [ForModel].
 package dataset

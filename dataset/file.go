@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"iter"
@@ -39,24 +40,33 @@ type File struct {
 // column. The path "-" is standard input. The caller must close the File.
 func Open(ctx context.Context, path string, options ...Option) (*File, error) {
 	if path == "-" {
-		return open(ctx, "standard input", options, func() (*source, error) { return spool(ctx, os.Stdin) })
+		return open(ctx, "standard input", os.Stdin, options)
 	}
-	return open(ctx, path, options, func() (*source, error) { return openSource(ctx, path) })
+	return open(ctx, path, nil, options)
 }
 
 // OpenReader is like [Open] for the content of r. Long input is kept in a
 // temporary file until the File is closed. If ctx ends, OpenReader returns at
 // once, though a call of r.Read may still be under way.
 func OpenReader(ctx context.Context, r io.Reader, options ...Option) (*File, error) {
-	return open(ctx, "input", options, func() (*source, error) { return spool(ctx, r) })
+	if r == nil {
+		return nil, errors.New("the reader is nil")
+	}
+	return open(ctx, "input", r, options)
 }
 
-func open(ctx context.Context, name string, options []Option, get func() (*source, error)) (*File, error) {
+// open reads the stream or, if that is nil, the named file.
+func open(ctx context.Context, name string, stream io.Reader, options []Option) (*File, error) {
 	s, err := newSettings(options)
 	if err != nil {
 		return nil, err
 	}
-	src, err := get()
+	var src *source
+	if stream != nil {
+		src, err = spool(ctx, stream, s.encoding)
+	} else {
+		src, err = openSource(ctx, name, s.encoding)
+	}
 	if err != nil {
 		return nil, inFile(name, err)
 	}

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -24,6 +25,10 @@ func hasLIBSVMPair(line []byte) bool {
 	line, _, _ = bytes.Cut(line, []byte("#"))
 	words := bytes.Fields(line)
 	if len(words) > 0 && !bytes.Contains(words[0], []byte(":")) {
+		// In "a,2024-01-31 10:30" the label would be cells; in "1,4 10:30" it is a list.
+		if bytes.ContainsAny(words[0], ",;|") && len(bytes.Trim(words[0], "0123456789,")) > 0 {
+			return false
+		}
 		words = words[1:]
 	}
 	pairs := 0
@@ -40,11 +45,7 @@ func hasLIBSVMPair(line []byte) bool {
 // readLIBSVMHead passes over the file to find its range of indexes.
 func (t *table) readLIBSVMHead(ctx context.Context) error {
 	t.dataAfter, t.decimal = t.settings.skip, '.'
-	lowest, highest := 0, maxColumns
-	t.newParser = func(lines *lineReader) parser { return &libsvmParser{lines, lowest, highest} }
-	if t.settings.indexes > 0 {
-		highest = t.settings.indexes
-	}
+	t.newParser = libsvmParsers(0, cmp.Or(t.settings.indexes, maxColumns))
 
 	first, last := 1, t.settings.indexes
 	_, err := t.eachRow(ctx, func(r *record) error {
@@ -67,9 +68,9 @@ func (t *table) readLIBSVMHead(ctx context.Context) error {
 		}
 	}
 
-	lowest, highest = first, last
+	t.newParser = libsvmParsers(first, last)
 	t.addColumn("").role = RoleTarget
-	for index := lowest; index <= highest; index++ {
+	for index := first; index <= last; index++ {
 		c := t.addColumn(indexPrefix + strconv.Itoa(index))
 		c.want, c.omitted = wantNumbers, []byte("0")
 	}
@@ -81,6 +82,10 @@ func (t *table) readLIBSVMHead(ctx context.Context) error {
 type libsvmParser struct {
 	lines           *lineReader
 	lowest, highest int
+}
+
+func libsvmParsers(lowest, highest int) func(*lineReader) parser {
+	return func(lines *lineReader) parser { return &libsvmParser{lines, lowest, highest} }
 }
 
 func (p *libsvmParser) next(r *record) error {
@@ -116,7 +121,7 @@ func (p *libsvmParser) readRow(line []byte, r *record) error {
 		if string(digits) == "qid" {
 			continue
 		}
-		index, ok := parseIndex(digits)
+		index, ok := parseDigits(digits, maxColumns+1)
 		if !ok || len(value) == 0 {
 			return fmt.Errorf("%s is not a LIBSVM pair of index:value; the file may be truncated, or need the format option", quote(pair))
 		}
@@ -129,16 +134,4 @@ func (p *libsvmParser) readRow(line []byte, r *record) error {
 		return fmt.Errorf("index %d comes twice", column-1+p.lowest)
 	}
 	return nil
-}
-
-// parseIndex reads digits. Any index past maxColumns is given as maxColumns+1.
-func parseIndex(digits []byte) (int, bool) {
-	index := 0
-	for _, b := range digits {
-		if !isDigit(b) {
-			return 0, false
-		}
-		index = min(index*10+int(b-'0'), maxColumns+1)
-	}
-	return index, len(digits) > 0
 }

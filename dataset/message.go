@@ -3,6 +3,8 @@ package dataset
 import (
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 )
 
 // quote makes text from a file safe and short enough for a message.
@@ -57,8 +59,10 @@ func (c *column) cellError(cell sample, complaint string) error {
 
 // inFile puts the file's name before an error.
 func inFile(name string, err error) error {
-	if quoted := strconv.Quote(name); quoted != `"`+name+`"` {
-		name = quoted
+	if name == "" || strings.ContainsFunc(name, isUnprintable) {
+		name = strconv.Quote(name)
 	}
 	return fmt.Errorf("%s: %w", name, err)
 }
+
+func isUnprintable(r rune) bool { return r == utf8.RuneError || !strconv.IsPrint(r) }

@@ -44,9 +44,35 @@ func lexNumeral(text []byte, mark byte) (n numeral, ok bool) {
 	if text[i] != 'e' && text[i] != 'E' {
 		return n, false
 	}
-	exponent, err := strconv.ParseInt(string(text[i+1:]), 10, 16)
-	n.exponent += int(exponent)
-	return n, err == nil
+	exponent, ok := lexExponent(text[i+1:])
+	n.exponent += exponent
+	return n, ok
+}
+
+// lexExponent reads an optional sign and digits. A huge value is cut down to
+// one that is still out of any number's range.
+func lexExponent(text []byte) (int, bool) {
+	digits, negative := bytes.CutPrefix(text, []byte("-"))
+	if !negative {
+		digits = bytes.TrimPrefix(digits, []byte("+"))
+	}
+	exponent, ok := parseDigits(digits, 2*maxLineBytes)
+	if negative {
+		exponent = -exponent
+	}
+	return exponent, ok
+}
+
+// parseDigits reads a whole number, and gives most for any that is larger.
+func parseDigits(digits []byte, most int) (int, bool) {
+	n := 0
+	for _, b := range digits {
+		if !isDigit(b) {
+			return 0, false
+		}
+		n = min(n*10+int(b-'0'), most)
+	}
+	return n, len(digits) > 0
 }
 
 // surelyFinite reports whether the numeral is well below the largest float64.
@@ -157,7 +183,7 @@ func cutUnit(text []byte) (number, unit []byte) {
 		return text, nil
 	}
 	unit = trim(text[end:])
-	if r, _ := utf8.DecodeRune(unit); r == '%' || r == '°' || unicode.In(r, unicode.Sc, unicode.L) {
+	if r, _ := utf8.DecodeRune(unit); string(unit) == "%" || r == '°' || unicode.In(r, unicode.Sc, unicode.L) {
 		return text[:end], unit
 	}
 	return text, nil

@@ -73,8 +73,8 @@ func (t *table) lookUp(option string, references []string) ([]*column, error) {
 
 // ownColumns returns the columns without the one that is added for ARFF's weights.
 func (t *table) ownColumns() []*column {
-	if n := len(t.columns); t.format == formatARFF && string(t.columns[n-1].omitted) == "1" && t.columns[n-1].name == WeightColumn {
-		return t.columns[:n-1]
+	if t.weights != nil {
+		return t.columns[:t.weights.index]
 	}
 	return t.columns
 }
@@ -151,15 +151,11 @@ func (t *table) assignRoles() error {
 	if t.settings.schema != nil {
 		return t.matchSchema(t.settings.schema, selected)
 	}
-	for want, columns := range map[want][]*column{wantNumbers: selected.numeric, wantCategories: selected.categorical} {
-		for _, c := range columns {
-			if c.role == RoleWeight {
-				continue
-			}
-			if c.want = want; !c.isKept() {
-				c.role, c.reason = RoleFeature, ""
-			}
-		}
+	for _, c := range selected.numeric {
+		c.force(wantNumbers)
+	}
+	for _, c := range selected.categorical {
+		c.force(wantCategories)
 	}
 	for _, c := range selected.ignored {
 		c.leaveOut(reasonIgnored)

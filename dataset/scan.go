@@ -15,7 +15,7 @@ var errNoRows = errors.New("the file has no rows of data")
 type ending struct {
 	totals       []int  // the first lines that are labelled as totals
 	last         sample // the last cell of the last row
-	unterminated bool
+	unterminated bool   // the file ends with that cell
 	firstRecoded int
 }
 
@@ -50,11 +50,14 @@ func (t *table) scan(ctx context.Context) (ending, error) {
 	if t.rows == 0 {
 		return end, errNoRows
 	}
-	end.last.text, end.unterminated, end.firstRecoded = string(lastCell), lines.unterminated, lines.firstRecoded
+	end.last.text, end.firstRecoded = string(lastCell), lines.firstRecoded
+	end.unterminated = lines.unterminated && lines.number == end.last.line
 
-	own := len(t.ownColumns())
+	if t.weights != nil && t.weights.seen.cells == 0 {
+		t.columns, t.weights = t.ownColumns(), nil
+	}
 	for _, c := range t.columns {
-		if omitted := t.rows - c.seen.cells; omitted > 0 && (c.index < own || c.seen.cells > 0) {
+		if omitted := t.rows - c.seen.cells; omitted > 0 {
 			t.observe(c, c.omitted, end.last.line, omitted)
 		}
 	}
@@ -76,10 +79,9 @@ func (t *table) isTotalsLabel(cell []byte) bool {
 func (t *table) scanAll(ctx context.Context) (ending, error) {
 	end, err := t.scan(ctx)
 	if err == nil && t.rows > 2 && slices.Equal(end.totals, []int{end.last.line}) {
-		t.dataEnd = end.last.line
-		t.notice(fmt.Sprintf("skipped line %d, a row of totals", t.dataEnd))
+		t.totalsLine = end.last.line
+		t.notice(fmt.Sprintf("skipped line %d, a row of totals", t.totalsLine))
 		end, err = t.scan(ctx)
-		end.unterminated = false
 	}
 	if err != nil {
 		return end, err
@@ -91,12 +93,7 @@ func (t *table) scanAll(ctx context.Context) (ending, error) {
 		}
 	}
 	if again {
-		unterminated := end.unterminated
 		end, err = t.scan(ctx)
-		end.unterminated = unterminated
-	}
-	if own := t.ownColumns(); len(own) < len(t.columns) && t.columns[len(own)].seen.cells == 0 {
-		t.columns = own // No row has a weight.
 	}
 	if end.firstRecoded > 0 {
 		t.notice(fmt.Sprintf("line %d is not UTF-8, and such lines are read as Windows-1252; the encoding option names another", end.firstRecoded))

@@ -26,9 +26,9 @@ type Field struct {
 	Categories []string
 }
 
-func (s *Schema) hasCategory(word string) bool {
+func (s *Schema) hasCategory(cell []byte) bool {
 	return slices.ContainsFunc(slices.Concat(s.Features, s.Targets), func(f Field) bool {
-		return slices.Contains(f.Categories, word)
+		return slices.Contains(f.Categories, string(cell))
 	})
 }
 

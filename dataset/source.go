@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"golang.org/x/text/encoding"
 )
 
 // A source is the bytes of a file, which can be read again and again.
@@ -17,7 +19,7 @@ type source struct {
 	close func() error
 }
 
-func openSource(ctx context.Context, path string) (*source, error) {
+func openSource(ctx context.Context, path string, charset encoding.Encoding) (*source, error) {
 	f, err := os.Open(path)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err // The caller adds the path.
@@ -33,14 +35,14 @@ func openSource(ctx context.Context, path string) (*source, error) {
 	if err == nil && info.IsDir() {
 		return nil, errors.New("this is a folder, not a file")
 	}
-	return spool(ctx, f)
+	return spool(ctx, f, charset)
 }
 
 // spoolMemory is the length from which spool uses a temporary file.
 const spoolMemory = 1 << 20
 
 // spool makes a source of a stream that can be read only once.
-func spool(ctx context.Context, stream io.Reader) (*source, error) {
+func spool(ctx context.Context, stream io.Reader, charset encoding.Encoding) (*source, error) {
 	// The pipe lets ctx interrupt a wait for a silent stream.
 	r, w := io.Pipe()
 	defer r.Close()
@@ -58,7 +60,7 @@ func spool(ctx context.Context, stream io.Reader) (*source, error) {
 		return &source{bytes.NewReader(head), int64(len(head)), func() error { return nil }}, nil
 	}
 	// An endless binary stream must not fill the disk.
-	if _, err := decode(bytes.NewReader(head), nil); errors.Is(err, errNotText) {
+	if _, err := decode(bytes.NewReader(head), charset); errors.Is(err, errNotText) {
 		return nil, err
 	}
 	return spoolToDisk(io.MultiReader(bytes.NewReader(head), r))

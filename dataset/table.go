@@ -21,16 +21,17 @@ type table struct {
 	// From the head of the file.
 	format    string
 	columns   []*column
-	named     bool // the file names its columns
-	separator byte // of a CSV file
-	decimal   byte // 0 if the cells must tell
-	spare     int  // blank cells after the last column of a CSV file
-	dataAfter int  // the line after which the rows start
-	dataEnd   int  // the line at which they stop, or 0
+	weights   *column // added last for the weights of ARFF rows, or nil
+	named     bool    // the file names its columns
+	separator byte    // of a CSV file
+	decimal   byte    // 0 if the cells must tell
+	spare     int     // blank cells after the last column of a CSV file
+	dataAfter int     // the line after which the rows start
 	newParser func(*lineReader) parser
 
 	// From its rows.
 	rows, unlabelled int
+	totalsLine       int // of a row of totals, or 0
 	classes          []Class
 
 	notices []string
@@ -201,7 +202,7 @@ func (t *table) eachRow(ctx context.Context, visit func(*record) error) (*lineRe
 		if err := rows.next(&r); err != nil {
 			return lines, ignoreEOF(err)
 		}
-		if r.line == t.dataEnd {
+		if r.line == t.totalsLine {
 			continue
 		}
 		if err := visit(&r); err != nil {

@@ -29,7 +29,7 @@ func (t *table) settleTargets() error {
 		return fmt.Errorf("the target, %v, has more than the limit of %d classes", c, maxForcedCategories)
 	case !c.seen.labels.full:
 		rows := c.rowsByValue()
-		if t.settings.task == taskClassify || c.kind == Numeric && !c.hasUnit && areClasses(rows) {
+		if t.settings.task == taskClassify || c.kind == Numeric && areClasses(rows) {
 			for _, v := range slices.Sorted(maps.Keys(rows)) {
 				t.classes = append(t.classes, Class{numberLabel(v), rows[v]})
 			}
@@ -78,7 +78,7 @@ func (c *column) rowsByValue() map[float64]int {
 // areClasses applies the rule that is stated at Summary.Classes.
 func areClasses(rows map[float64]int) bool {
 	values, counts := slices.Collect(maps.Keys(rows)), slices.Collect(maps.Values(rows))
-	if len(values) == 0 || slices.ContainsFunc(values, func(v float64) bool { return !isWhole(v) }) {
+	if len(values) == 0 || !allWhole(values) {
 		return false
 	}
 	if len(values) <= fewValues {
@@ -94,4 +94,6 @@ func areClasses(rows map[float64]int) bool {
 	return consecutive && rarest >= 5 && slices.Max(counts) <= 2*rarest
 }
 
-func isWhole(v float64) bool { return v == math.Trunc(v) }
+func allWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) })
+}
