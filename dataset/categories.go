@@ -16,7 +16,7 @@ const fewValues = 20
 
 // looksLikeIDs reports whether a column's words repeat too rarely to learn from.
 func (p *profile) looksLikeIDs() bool {
-	distinct, cells := len(p.words.counts), p.count[formWord]
+	distinct, cells := p.words.size(), p.count[formWord]
 	return p.words.full ||
 		distinct >= 10 && distinct == cells ||
 		distinct > fewValues && distinct > cells/2 ||
@@ -28,7 +28,7 @@ func (t *table) inferCategories(c *column) error {
 	p := &c.seen
 	if m := c.mixed; m != nil {
 		// A few words among many different numbers stand for missing values.
-		if words := len(m.words.counts); words <= 3 && words > 0 && len(p.words.counts) > words+fewValues {
+		if words := m.words.size(); words <= 3 && words > 0 && p.words.size() > words+fewValues {
 			return t.strayError(c, m)
 		}
 	}
@@ -44,7 +44,7 @@ func (t *table) inferCategories(c *column) error {
 	case p.words.full:
 		return fmt.Errorf("%v is past the limit of %d categories or %d MB of their text", c, maxForcedCategories, maxForcedCategories*bytesPerCategory/1_000_000)
 	case c.role == RoleTarget && c.want != wantCategories && p.looksLikeIDs():
-		t.notice(fmt.Sprintf("the target, %v, has %d values in %d rows, like IDs or free text; the target option names another", c, len(p.words.counts), p.filled()))
+		t.notice(fmt.Sprintf("the target, %v, has %d values in %d rows, like IDs or free text; the target option names another", c, p.words.size(), p.filled()))
 	}
 	if m := c.mixed; m != nil && 2*m.count[m.commonestValue()] >= m.filled() {
 		word := m.firstOtherThan(m.commonestValue())
@@ -58,8 +58,7 @@ func (t *table) inferCategories(c *column) error {
 // encodeCategories lists the categories, as declared or else sorted, and maps
 // each cell to one of them.
 func (t *table) encodeCategories(c *column) {
-	counts := c.seen.words.counts
-	cells := slices.Sorted(maps.Keys(counts))
+	cells := slices.Sorted(maps.Keys(c.seen.words.entries))
 	if c.declared != nil {
 		cells = slices.DeleteFunc(slices.Concat(c.declared, cells), func(cell string) bool { return c.isMissing([]byte(cell), t.settings) })
 	}
@@ -88,7 +87,7 @@ func (t *table) encodeCategories(c *column) {
 func (c *column) speller() func(cell string) string {
 	preferred := c.known
 	if len(preferred) == 0 && c.declared == nil {
-		preferred = commonestTruthValues(c.seen.words.counts)
+		preferred = commonestTruthValues(&c.seen.words)
 	}
 	alike := make(map[string][]string, len(preferred))
 	for _, category := range preferred {
@@ -108,12 +107,12 @@ func (c *column) speller() func(cell string) string {
 	}
 }
 
-func commonestTruthValues(counts map[string]*int) []string {
+func commonestTruthValues(words *dictionary) []string {
 	best := map[string]string{}
-	for cell, n := range counts {
+	for cell, e := range words.entries {
 		switch key := strings.ToLower(cell); key {
 		case "true", "false", "yes", "no":
-			if rival, ok := best[key]; !ok || cmp.Or(cmp.Compare(*n, *counts[rival]), cmp.Compare(cell, rival)) > 0 {
+			if rival, ok := best[key]; !ok || cmp.Or(cmp.Compare(e.count, words.count(rival)), cmp.Compare(cell, rival)) > 0 {
 				best[key] = cell
 			}
 		}
@@ -150,9 +149,9 @@ func (t *table) noticeUnknown(c *column) {
 	}
 	var unknown []string
 	rows := 0
-	for cell, n := range c.seen.words.counts {
+	for cell, e := range c.seen.words.entries {
 		if !known[c.categories[c.codes[cell]]] {
-			unknown, rows = append(unknown, cell), rows+*n
+			unknown, rows = append(unknown, cell), rows+e.count
 		}
 	}
 	if slices.Sort(unknown); rows > 0 {

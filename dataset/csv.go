@@ -2,9 +2,12 @@ package dataset
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
+	"unicode/utf8"
 )
 
 // A splitter cuts separated text into rows of cells without padding, and
@@ -47,28 +50,42 @@ func (s *splitter) next(r *record) error {
 	}
 }
 
+// splitPlain splits a line without double quotes. Most of a file's time is
+// spent here, so it looks for separators in eight bytes at once.
 func (s *splitter) splitPlain(line []byte, r *record) {
-	cells, separator, start := r.cells, s.separator, 0
-	for i, b := range line {
-		if b == separator {
-			if cells = append(cells, cleanCell(line[start:i])); len(cells) > maxColumns {
-				break
-			}
-			start = i + 1
+	const ones, low7 = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	cells, separators, start, i := r.cells, ones*uint64(s.separator), 0, 0
+	for ; i+8 <= len(line) && len(cells) <= maxColumns; i += 8 {
+		// A separator gives a zero byte in x, and so a high bit in found.
+		x := binary.LittleEndian.Uint64(line[i:]) ^ separators
+		for found := ^(x&low7 + low7 | x | low7); found != 0; found &= found - 1 {
+			end := i + bits.TrailingZeros64(found)/8
+			cells, start = append(cells, line[start:end]), end+1
 		}
 	}
-	cells = append(cells, cleanCell(line[start:]))
+	for ; i < len(line) && len(cells) <= maxColumns; i++ {
+		if line[i] == s.separator {
+			cells, start = append(cells, line[start:i]), i+1
+		}
+	}
+	cells = append(cells, line[start:])
+	for i, cell := range cells {
+		if !isClean(cell) {
+			cells[i] = cleanCell(cell)
+		}
+	}
 	r.cells = cells
+}
+
+// isClean is a quick test for a cell that cleanCell would not change.
+func isClean(cell []byte) bool {
+	return len(cell) == 0 || '\'' < cell[0] && cell[0] < utf8.RuneSelf && isGraphicASCII(cell[len(cell)-1])
 }
 
 // cleanCell removes padding, and the single quotes that Weka writes.
 func cleanCell(cell []byte) []byte {
-	n := len(cell)
-	if n == 0 || cell[0] > '\'' && cell[0] < 0x80 && isGraphicASCII(cell[n-1]) {
-		return cell
-	}
 	cell = trim(cell)
-	if n = len(cell); n > 2 && cell[0] == '\'' && cell[n-1] == '\'' {
+	if n := len(cell); n > 2 && cell[0] == '\'' && cell[n-1] == '\'' {
 		return trim(cell[1 : n-1])
 	}
 	return cell

@@ -48,10 +48,9 @@ func (t *table) readCSVHead(ctx context.Context, lines *lineReader) error {
 		}
 		t.addNamedColumns(finder.names(h.first))
 	} else {
-		for range finder.width {
-			t.addColumn("")
+		if err := t.addUnnamedColumns(ctx, finder.width, s.width); err != nil {
+			return err
 		}
-		t.spare = s.width - finder.width
 		t.notice(fmt.Sprintf("line %d is read as data, so the columns go by position; the header option says otherwise", s.rows[h.first].line))
 	}
 	t.newParser = func(lines *lineReader) parser {
@@ -69,4 +68,26 @@ func (t *table) addNamedColumns(names []string) {
 		t.columns[0].role, t.columns[0].reason = RoleRowNames, "row names"
 	}
 	t.makeNamesUnique()
+}
+
+// addUnnamedColumns is given the cells that the first rows use and have. Only
+// the other rows can tell trailing separators from a column that starts blank.
+func (t *table) addUnnamedColumns(ctx context.Context, used, width int) error {
+	if used < width {
+		t.newParser = func(lines *lineReader) parser { return &splitter{lines: lines, separator: t.separator} }
+		_, err := t.eachRow(ctx, func(r *record) error {
+			if len(r.cells) == width && !isRemark(r.cells) {
+				used = max(used, usedWidth(r.cells))
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	for range used {
+		t.addColumn("")
+	}
+	t.spare = width - used
+	return nil
 }

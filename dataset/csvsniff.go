@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"slices"
 )
 
@@ -16,19 +15,23 @@ type preview struct {
 	after int // the number of the line before the first
 }
 
+// maxPreviewLines includes blank lines and comments.
+const maxPreviewLines = 10_000
+
 func readPreview(lines *lineReader) (preview, error) {
 	// Long lines get a preview of fewer lines.
 	enough := func(lines, size int) bool {
-		return lines >= 1000 || lines >= 100 && size >= 64<<10 || lines >= 8 && size >= 512<<10 || size >= maxLineBytes
+		return lines >= 250 || lines >= 30 && size >= 16<<10 || lines >= 12 && size >= 64<<10 ||
+			lines >= 4 && size >= 1<<20
 	}
 	p := preview{after: lines.number}
-	for n := 0; !enough(n, len(p.text)); {
+	for n, size := 0, 0; !enough(n, size) && len(p.text) < maxLineBytes && lines.number-p.after < maxPreviewLines; {
 		line, err := lines.next()
 		if err != nil {
 			return p, ignoreEOF(err)
 		}
-		if len(trim(line)) > 0 {
-			n++
+		if len(trim(line)) > 0 && !bytes.HasPrefix(line, []byte("# ")) {
+			n, size = n+1, size+len(line)
 		}
 		p.text = append(append(p.text, line...), '\n')
 	}
@@ -68,8 +71,8 @@ func (p *preview) split(ctx context.Context, separator byte) split {
 	rows := splitter{lines: newLineReader(ctx, bytes.NewReader(p.text)), separator: separator}
 	rows.lines.number = p.after
 	cellsByWidth := map[int]int{}
+	var r record
 	for previous := p.after; ; previous = rows.lines.number {
-		var r record
 		if err := rows.next(&r); errors.Is(err, io.EOF) {
 			return s
 		} else if err != nil {
@@ -79,10 +82,7 @@ func (p *preview) split(ctx context.Context, separator byte) split {
 			}
 			continue
 		}
-		for i, cell := range r.cells {
-			r.cells[i] = bytes.Clone(cell)
-		}
-		s.rows = append(s.rows, previewRow{r, rows.lines.number, r.line > previous+1})
+		s.rows = append(s.rows, previewRow{record{line: r.line, cells: cloneCells(r.cells)}, rows.lines.number, r.line > previous+1})
 		if width := len(r.cells); !isRemark(r.cells) {
 			if cellsByWidth[width] += width; cellsByWidth[width] >= cellsByWidth[s.width] {
 				s.width = width
@@ -91,37 +91,64 @@ func (p *preview) split(ctx context.Context, separator byte) split {
 	}
 }
 
+func cloneCells(cells [][]byte) [][]byte {
+	text, clones := bytes.Join(cells, nil), make([][]byte, len(cells))
+	for i, cell := range cells {
+		clones[i], text = text[:len(cell):len(cell)], text[len(cell):]
+	}
+	return clones
+}
+
 // separators are tried in this order, and the first of equals wins.
 const separators = "\t;,| "
 
 // bestSplit divides the preview by the most plausible separator.
 func (p *preview) bestSplit(ctx context.Context) split {
-	best := p.split(ctx, ',')
-	bestScore := math.Inf(-1)
+	var tables []split
 	for _, separator := range []byte(separators) {
 		if bytes.IndexByte(p.text, separator) < 0 {
 			continue
 		}
-		s := p.split(ctx, separator)
-		if score, ok := s.score(); ok && score > bestScore {
-			best, bestScore = s, score
+		if s := p.split(ctx, separator); s.isTable() {
+			tables = append(tables, s)
 		}
 	}
-	return best
+	switch len(tables) {
+	case 0:
+		return p.split(ctx, ',')
+	case 1:
+		return tables[0]
+	}
+	return slices.MaxFunc(tables, func(a, b split) int { return cmp.Compare(a.score(), b.score()) })
 }
 
-// score is higher the more rows have one width, the more of their cells are
-// numbers, and the fewer still hold a separator. It fails if there is no table.
-func (s *split) score() (float64, bool) {
-	rows, regular, merit := s.failures, 0, 0
+// regularity is the share of the rows that have the usual width.
+func (s *split) regularity() float64 {
+	rows, regular := s.failures, 0
 	for _, r := range s.rows {
-		if isRemark(r.cells) {
+		if !isRemark(r.cells) {
+			if rows++; fits(r.cells, s.width) {
+				regular++
+			}
+		}
+	}
+	return float64(regular) / float64(rows)
+}
+
+// isTable asks more of spaces than of other separators, since any text has them.
+func (s *split) isTable() bool {
+	return s.width > 1 && (s.separator != ' ' || s.regularity() >= 0.5)
+}
+
+// score is higher the more regular a table is, the more of its cells are
+// numbers, and the fewer still hold a separator.
+func (s *split) score() float64 {
+	cells, merit := 0, 0
+	for _, r := range s.rows {
+		if isRemark(r.cells) || !fits(r.cells, s.width) {
 			continue
 		}
-		if rows++; !fits(r.cells, s.width) {
-			continue
-		}
-		regular++
+		cells += s.width
 		for _, cell := range r.cells[:s.width] {
 			if isMissingWord(cell) || isNumber(cell) {
 				merit++
@@ -130,11 +157,7 @@ func (s *split) score() (float64, bool) {
 			}
 		}
 	}
-	// Any text has spaces, so they must give a regular table to count.
-	if s.width < 2 || s.separator == ' ' && 2*regular < rows {
-		return 0, false
-	}
-	return float64(regular)/float64(rows) + float64(merit)/float64(2*regular*s.width), true
+	return s.regularity() + float64(merit)/float64(2*cells)
 }
 
 // usedWidth is the width without the columns that trailing separators make.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -70,6 +71,13 @@ func mayBeDate(text []byte) bool {
 	const shortest, longest = len("1/2/06"), 48
 	return len(text) >= shortest && len(text) <= longest &&
 		(isDigit(text[0]) || bytes.Contains(text, []byte(", ")))
+}
+
+func isDate(text []byte) bool {
+	return mayBeDate(text) && slices.ContainsFunc(commonDates[:], func(l dateLayout) bool {
+		_, ok := l.parse(text)
+		return ok
+	})
 }
 
 // dateFields translates the fields of Java's SimpleDateFormat, which ARFF uses.

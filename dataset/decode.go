@@ -59,7 +59,7 @@ func decode(r io.Reader, charset encoding.Encoding) (io.Reader, error) {
 // peek returns the first bytes of r, and a reader that starts with them.
 func peek(r io.Reader) (io.Reader, []byte, error) {
 	const length = 4096
-	buffered := bufio.NewReaderSize(r, 16*length)
+	buffered := bufio.NewReaderSize(r, length)
 	head, err := buffered.Peek(length)
 	if errors.Is(err, io.EOF) {
 		err = nil

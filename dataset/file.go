@@ -7,18 +7,23 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 
 	"github.com/sjwhitworth/golearn/base"
 )
 
 // Load reads the file at path into a grid. The path "-" is standard input.
 func Load(path string, options ...Option) (*base.DenseInstances, error) {
-	return wholeGrid(Open(context.Background(), path, options...))
+	return wholeGrid(Open(context.Background(), path, withDraft(options)...))
 }
 
 // Read is like [Load] for the content of r.
 func Read(r io.Reader, options ...Option) (*base.DenseInstances, error) {
-	return wholeGrid(OpenReader(context.Background(), r, options...))
+	return wholeGrid(OpenReader(context.Background(), r, withDraft(options)...))
+}
+
+func withDraft(options []Option) []Option {
+	return append(slices.Clip(options), func(s *settings) { s.drafting = true })
 }
 
 func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
@@ -26,6 +31,9 @@ func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
 		return nil, err
 	}
 	defer f.Close()
+	if f.table.draftHolds() {
+		return f.table.gridFromDraft()
+	}
 	return f.Grid(context.Background())
 }
 
@@ -72,8 +80,7 @@ func open(ctx context.Context, name string, stream io.Reader, options []Option) 
 	}
 	t := &table{source: src, settings: s}
 	if err := t.analyse(ctx); err != nil {
-		src.close()
-		return nil, inFile(name, err)
+		return nil, errors.Join(inFile(name, err), src.close())
 	}
 	return &File{name, t}, nil
 }

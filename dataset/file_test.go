@@ -40,8 +40,11 @@ func TestBatchesEqualTheGrid(t *testing.T) {
 		t.Fatal(err)
 	}
 	names, want, _ := strings.Cut(show(grid), " | ")
-	for range f.Batches(t.Context()) {
-		break // An abandoned loop must not affect the next.
+	checkReadAgrees(t, grid, manyRows(20_000))
+	for _, err := range f.Batches(t.Context()) {
+		if err == nil {
+			break // An abandoned loop must not affect the next.
+		}
 	}
 	var got []string
 	for batch, err := range f.Batches(t.Context()) {

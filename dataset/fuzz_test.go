@@ -35,6 +35,7 @@ func checkAnyInput(t *testing.T, text string, opts ...dataset.Option) *base.Dens
 	if _, rows := grid.Size(); rows != summary.Rows && rows != summary.Rows-summary.Unlabelled {
 		t.Errorf("%d rows, but the summary is %+v", rows, summary)
 	}
+	checkReadAgrees(t, grid, text, opts...)
 	names := map[string]bool{}
 	for _, a := range grid.AllAttributes() {
 		if names[a.GetName()] {

@@ -96,7 +96,7 @@ func (c *column) convert(cell []byte, s *settings) (uint64, bool) {
 		code, ok := c.codes[string(cell)]
 		return uint64(code), ok
 	case missing:
-		return math.Float64bits(math.NaN()), true
+		return missingCell, true
 	}
 	v, ok := c.number(cell)
 	return math.Float64bits(v), ok

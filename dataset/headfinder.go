@@ -42,13 +42,9 @@ func newHeadFinder(s *split, settings *settings) *headFinder {
 // tally counts a cell as a value (a number or a date), as a word, or, if it is
 // missing, not at all.
 func (f *headFinder) tally(cell []byte, values, words *int) {
-	number, _ := cutUnit(cell)
 	switch {
 	case isMissingWord(cell) || slices.Contains(f.settings.missing, string(cell)):
-	case isNumber(number), mayBeDate(cell) && slices.ContainsFunc(commonDates[:], func(l dateLayout) bool {
-		_, ok := l.parse(cell)
-		return ok
-	}):
+	case isNumber(cell), isQuantity(cell), isDate(cell):
 		*values++
 	default:
 		*words++
@@ -164,7 +160,7 @@ func (f *headFinder) locate() (h head, sure bool, err error) {
 }
 
 // maxTitleRows bounds the search for a header.
-const maxTitleRows = 200
+const maxTitleRows = 1000
 
 // rowOfModelNames finds the row that names most of the model's features, or -1.
 func (f *headFinder) rowOfModelNames() int {

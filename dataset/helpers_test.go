@@ -75,10 +75,23 @@ func checkReadings(t *testing.T, readings []reading) {
 			if got := show(grid); got != r.want {
 				t.Errorf("got  %s\nwant %s", got, r.want)
 			}
+			checkReadAgrees(t, grid, r.text, r.options...)
 			if notices := strings.Join(f.Summary().Notices, "\n"); !strings.Contains(notices, r.notice) {
 				t.Errorf("the notices %q lack %q", notices, r.notice)
 			}
 		})
+	}
+}
+
+// checkReadAgrees compares Read, which may take one pass, with a File's grid.
+func checkReadAgrees(t *testing.T, want base.FixedDataGrid, text string, opts ...dataset.Option) {
+	t.Helper()
+	got, err := dataset.Read(strings.NewReader(text), opts...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if show(got) != show(want) {
+		t.Errorf("Read gives %.300s\nGrid gives %.300s", show(got), show(want))
 	}
 }
 
@@ -96,8 +109,9 @@ func checkRefusals(t *testing.T, refusals []refusal) {
 			if err == nil {
 				t.Fatalf("got %.200s, want an error", show(grid))
 			}
-			rest, found := err.Error(), true
+			rest := err.Error()
 			for part := range strings.SplitSeq(r.want, "...") {
+				var found bool
 				if _, rest, found = strings.Cut(rest, part); !found {
 					t.Fatalf("got  %v\nwant %s", err, r.want)
 				}

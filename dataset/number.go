@@ -21,10 +21,10 @@ type numeral struct {
 // lexNumeral reads an optional sign, digits with an optional decimal mark, and
 // an optional exponent.
 func lexNumeral(text []byte, mark byte) (n numeral, ok bool) {
-	i := 0
-	if len(text) > 0 && (text[0] == '-' || text[0] == '+') {
-		i++
+	if len(text) == 0 {
+		return n, false
 	}
+	i := int(bit(text[0] == '-') | bit(text[0] == '+'))
 	start := i
 	for ; i < len(text) && isDigit(text[i]); i++ {
 		n.digits = n.digits*10 + uint64(text[i]-'0')
@@ -78,26 +78,45 @@ func parseDigits(digits []byte, most int) (int, bool) {
 // surelyFinite reports whether the numeral is well below the largest float64.
 func (n numeral) surelyFinite() bool { return n.length+n.exponent < 300 }
 
-// parsePlain converts what lexNumeral accepts, correctly rounded.
+// value converts the text that n was read from, correctly rounded.
+func (n numeral) value(text []byte, mark byte) float64 {
+	// Up to 15 digits and powers of ten up to 22 are exact as float64s, so one
+	// division rounds correctly.
+	if n.length > 15 || uint(-n.exponent) >= uint(len(powersOfTen)) {
+		return parseLong(text, mark)
+	}
+	v := float64(int64(n.digits)) / powersOfTen[-n.exponent]
+	return math.Float64frombits(math.Float64bits(v) | bit(text[0] == '-')<<63)
+}
+
+var powersOfTen = [...]float64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11,
+	1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
+}
+
+// bit compiles without a branch, which would be mispredicted at every other sign.
+func bit(b bool) uint64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func parseLong(text []byte, mark byte) float64 {
+	if mark != '.' {
+		text = bytes.Replace(text, []byte{mark}, []byte("."), 1)
+	}
+	v, _ := strconv.ParseFloat(string(text), 64) // Out of range, it is infinite.
+	return v
+}
+
+// parsePlain converts what lexNumeral accepts.
 func parsePlain(text []byte, mark byte) (float64, bool) {
 	n, ok := lexNumeral(text, mark)
 	if !ok {
 		return 0, false
 	}
-	// Up to 15 digits and powers of ten up to 22 are exact as float64s, so one
-	// division rounds correctly.
-	if n.length <= 15 && -22 <= n.exponent && n.exponent <= 0 {
-		v := float64(int64(n.digits)) / math.Pow10(-n.exponent)
-		if text[0] == '-' {
-			v = -v
-		}
-		return v, true
-	}
-	if mark != '.' {
-		text = bytes.Replace(text, []byte{mark}, []byte("."), 1)
-	}
-	v, _ := strconv.ParseFloat(string(text), 64) // Out of range, it is infinite.
-	return v, true
+	return n.value(text, mark), true
 }
 
 // parseNumber converts a number as people write it: also with grouped
@@ -187,6 +206,11 @@ func cutUnit(text []byte) (number, unit []byte) {
 		return text[:end], unit
 	}
 	return text, nil
+}
+
+func isQuantity(text []byte) bool {
+	number, unit := cutUnit(text)
+	return len(unit) > 0 && isNumber(number)
 }
 
 // decimalsOf returns the decimals that print v exactly, or atLeast if that is more.

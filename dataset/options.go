@@ -35,7 +35,8 @@ type settings struct {
 	schema   *Schema
 	progress func(done, total int64)
 
-	err error // from the first invalid option
+	drafting bool  // the file is read just once, for one grid
+	err      error // from the first invalid option
 }
 
 const (

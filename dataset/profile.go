@@ -61,32 +61,36 @@ func (p *profile) firstOtherThan(usual form) sample {
 	return first
 }
 
-// observe adds a cell that comes the given number of times to c.seen.
-func (t *table) observe(c *column, cell []byte, line, times int) {
+// observe adds a cell that comes the given number of times to c.seen, and
+// returns it as a draft holds it.
+func (t *table) observe(c *column, cell []byte, line, times int) uint64 {
 	p := &c.seen
 	p.cells += times
 	if c.isMissing(cell, t.settings) {
 		p.missing += times
-		return
+		return missingCell
 	}
 	if t.settings.dates != "" && t.format == formatCSV {
 		if _, ok := t.settings.dates.parse(cell); ok {
 			p.patterned += times
 		}
 	}
-	f := t.formOf(c, cell, line)
+	f, value := t.formOf(c, cell, line)
 	if p.count[f] == 0 {
 		p.first[f].keep(line, cell)
 	}
 	p.count[f] += times
-	switch {
-	case f == formWord:
-		if p.words.add(cell, times, t.categoryLimit(c)) && c.declared != nil && !c.listed[string(cell)] {
+	if f == formWord {
+		ordinal, isNew := p.words.add(cell, times, t.categoryLimit(c))
+		if isNew && c.declared != nil && !c.listed[string(cell)] {
 			p.undeclared.keep(line, cell)
 		}
-	case c.role == RoleTarget:
+		return uint64(ordinal)
+	}
+	if c.role == RoleTarget {
 		p.labels.add(cell, times, t.categoryLimit(c))
 	}
+	return math.Float64bits(value)
 }
 
 func (t *table) categoryLimit(c *column) int {
@@ -96,55 +100,66 @@ func (t *table) categoryLimit(c *column) int {
 	return maxCategories
 }
 
-func (t *table) formOf(c *column, cell []byte, line int) form {
+// formOf also gives the value of a number or a quantity, if there is a draft.
+func (t *table) formOf(c *column, cell []byte, line int) (form, float64) {
 	p := &c.seen
-	switch {
-	case c.want >= wantText:
-		return formWord
-	case c.layout != "":
+	if c.want >= wantText {
+		return formWord, 0
+	}
+	if c.layout != "" {
 		if _, ok := c.layout.parse(cell); ok {
-			return formDate
+			return formDate, 0
 		}
-		return formWord
-	case p.isFamiliarNumber(cell, t.decimal):
-		return formNumber
-	case p.words.has(cell):
-		return formWord
-	case p.noteNumber(cell, cell, line, t.decimal):
-		return formNumber
-	case t.format != formatCSV && c.want == wantNumbers:
-		return formWord
-	case p.noteDate(cell, line):
-		return formDate
+		return formWord, 0
 	}
-	number, unit := cutUnit(cell)
-	if len(unit) > 0 && (p.unit == "" || p.unit == string(unit)) && p.noteNumber(number, cell, line, t.decimal) {
-		if p.unit == "" {
-			p.unit = string(unit)
+
+	// Most cells are plain numbers that tell nothing new about the column.
+	mark, proven := p.likelyMark(t.decimal)
+	if n, ok := lexNumeral(cell, mark); ok && (proven || !n.marked) && n.surelyFinite() {
+		if t.draft == nil {
+			return formNumber, 0
 		}
-		return formQuantity
+		return formNumber, n.value(cell, mark)
 	}
-	return formWord
+
+	if p.words.has(cell) {
+		return formWord, 0
+	}
+	if v, ok := p.noteNumber(cell, cell, line, t.decimal); ok {
+		return formNumber, v
+	}
+	if t.format != formatCSV && c.want == wantNumbers {
+		return formWord, 0
+	}
+	if p.noteDate(cell, line) {
+		return formDate, 0
+	}
+	if number, unit := cutUnit(cell); len(unit) > 0 && (p.unit == "" || p.unit == string(unit)) {
+		if v, ok := p.noteNumber(number, cell, line, t.decimal); ok {
+			if p.unit == "" {
+				p.unit = string(unit)
+			}
+			return formQuantity, v
+		}
+	}
+	return formWord, 0
 }
 
-// isFamiliarNumber is the fast test for a number that tells nothing new. The
-// decimal mark is 0 if it is not known.
-func (p *profile) isFamiliarNumber(cell []byte, decimal byte) bool {
-	mark, proven := decimal, true
+// likelyMark returns the column's decimal mark so far, given the file's or 0,
+// and whether anything has shown it.
+func (p *profile) likelyMark(decimal byte) (mark byte, proven bool) {
 	switch {
 	case decimal != 0:
+		return decimal, true
 	case p.comma.found():
-		mark = ','
-	default:
-		mark, proven = '.', p.point.found()
+		return ',', true
 	}
-	n, ok := lexNumeral(cell, mark)
-	return ok && (proven || !n.marked) && n.surelyFinite()
+	return '.', p.point.found()
 }
 
-// noteNumber reports whether number, which is part or all of cell, is one, and
-// records what it says about the decimal mark.
-func (p *profile) noteNumber(number, cell []byte, line int, decimal byte) bool {
+// noteNumber converts number, which is part or all of cell, and records what
+// it says about the decimal mark. In doubt it takes that for a point.
+func (p *profile) noteNumber(number, cell []byte, line int, decimal byte) (float64, bool) {
 	var withPoint, withComma float64
 	var pointFits, commaFits bool
 	if decimal != ',' {
@@ -155,17 +170,18 @@ func (p *profile) noteNumber(number, cell []byte, line int, decimal byte) bool {
 	}
 	switch {
 	case !pointFits && !commaFits:
-		return false
+		return 0, false
 	case pointFits && math.IsInf(withPoint, 0), commaFits && math.IsInf(withComma, 0):
 		p.infinite.keep(line, cell)
 	case !commaFits:
 		p.point.keep(line, cell)
 	case !pointFits:
 		p.comma.keep(line, cell)
+		return withComma, true
 	case withPoint != withComma:
 		p.eitherMark.keep(line, cell)
 	}
-	return true
+	return withPoint, true
 }
 
 // noteDate reports whether cell fits a layout that all earlier dates did.
@@ -204,34 +220,4 @@ func (p *profile) layouts() []dateLayout {
 		}
 	}
 	return fitting
-}
-
-// A dictionary counts distinct texts, until there are too many.
-type dictionary struct {
-	counts map[string]*int
-	bytes  int
-	full   bool
-}
-
-func (d *dictionary) has(text []byte) bool { return d.counts[string(text)] != nil }
-
-// add counts text, and reports whether it is new. Past the limit the dictionary
-// is full, and stays as it is.
-func (d *dictionary) add(text []byte, times, limit int) bool {
-	if d.full {
-		return false
-	}
-	if n := d.counts[string(text)]; n != nil {
-		*n += times
-		return false
-	}
-	if d.bytes += len(text); len(d.counts) == limit || d.bytes > limit*bytesPerCategory {
-		d.full = true
-		return true
-	}
-	if d.counts == nil {
-		d.counts = map[string]*int{}
-	}
-	d.counts[string(text)] = new(times)
-	return true
 }

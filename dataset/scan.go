@@ -25,6 +25,9 @@ func (t *table) scan(ctx context.Context) (ending, error) {
 	for _, c := range t.columns {
 		c.seen = profile{}
 	}
+	if t.settings.drafting {
+		t.draft = &draft{width: len(t.ownColumns())}
+	}
 	var end ending
 	var lastCell []byte
 	targets := t.withRole(RoleTarget)
@@ -33,8 +36,11 @@ func (t *table) scan(ctx context.Context) (ending, error) {
 		if t.isUnlabelled(r, targets) {
 			t.unlabelled++
 		}
+		drafted := t.draftRow(r)
 		for i, cell := range r.cells {
-			t.observe(t.columns[r.columnOf(i)], cell, r.line, 1)
+			if value := t.observe(t.columns[r.columnOf(i)], cell, r.line, 1); drafted != nil {
+				drafted[i] = value
+			}
 		}
 		if end.last.line = r.line; t.format == formatCSV {
 			lastCell = append(lastCell[:0], r.cells[len(r.cells)-1]...)
@@ -105,12 +111,12 @@ func (t *table) scanAll(ctx context.Context) (ending, error) {
 // the start of a common category.
 func (t *table) checkEnding(end ending) error {
 	c := t.columns[len(t.columns)-1]
-	counts := c.seen.words.counts
-	if n := counts[end.last.text]; !end.unterminated || c.kind != Categorical || !c.isKept() || n == nil || *n > 1 || c.listed[end.last.text] {
+	words := &c.seen.words
+	if !end.unterminated || !c.isKept() || words.count(end.last.text) != 1 || c.listed[end.last.text] {
 		return nil
 	}
 	for _, category := range c.categories {
-		if n := counts[category]; n != nil && *n > 2 && strings.HasPrefix(category, end.last.text) {
+		if words.count(category) > 2 && strings.HasPrefix(category, end.last.text) {
 			return c.cellError(end.last, fmt.Sprintf("looks like the start of %s, so the file may be truncated; if it is whole, end its last line", quote(category)))
 		}
 	}

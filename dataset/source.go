@@ -77,8 +77,7 @@ func spoolToDisk(r io.Reader) (*source, error) {
 		src.close = func() error { return errors.Join(f.Close(), os.Remove(f.Name())) }
 	}
 	if src.size, err = io.Copy(f, r); err != nil {
-		src.close()
-		return nil, fmt.Errorf("keeping a copy of the input: %w", err)
+		return nil, errors.Join(fmt.Errorf("keeping a copy of the input: %w", err), src.close())
 	}
 	return src, nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // A table is all that is known about a file. The steps of analyse fill it in,
-// and it does not change afterwards.
+// and that of an open File does not change afterwards.
 type table struct {
 	source   *source
 	settings *settings
@@ -31,7 +31,8 @@ type table struct {
 
 	// From its rows.
 	rows, unlabelled int
-	totalsLine       int // of a row of totals, or 0
+	totalsLine       int    // of a row of totals, or 0
+	draft            *draft // nil if there is none
 	classes          []Class
 
 	notices []string

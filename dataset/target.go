@@ -58,8 +58,8 @@ func (c *column) categoricalClasses() []Class {
 	for i, category := range c.categories {
 		classes[i].Label = category
 	}
-	for cell, n := range c.seen.words.counts {
-		classes[c.codes[cell]].Rows += *n
+	for cell, e := range c.seen.words.entries {
+		classes[c.codes[cell]].Rows += e.count
 	}
 	return classes
 }
@@ -67,9 +67,9 @@ func (c *column) categoricalClasses() []Class {
 // rowsByValue counts the rows of each value of a numeric target.
 func (c *column) rowsByValue() map[float64]int {
 	rows := map[float64]int{}
-	for cell, n := range c.seen.labels.counts {
+	for cell, e := range c.seen.labels.entries {
 		if v, ok := c.number([]byte(cell)); ok {
-			rows[v] += *n
+			rows[v] += e.count
 		}
 	}
 	return rows
