@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 )
 
 // A preview is the first lines of a CSV file, from which its layout is judged.
@@ -137,7 +138,21 @@ func (s *split) regularity() float64 {
 
 // isTable asks more of spaces than of other separators, since any text has them.
 func (s *split) isTable() bool {
-	return s.width > 1 && (s.separator != ' ' || s.regularity() >= 0.5)
+	if s.width < 2 || s.separator != ' ' {
+		return s.width >= 2
+	}
+	// In "1, 2, 3" the spaces are only padding.
+	padded := 0
+	for _, r := range s.rows {
+		if slices.ContainsFunc(r.cells[:len(r.cells)-1], endsWithSeparator) {
+			padded++
+		}
+	}
+	return 2*padded <= len(s.rows) && s.regularity() >= 0.5
+}
+
+func endsWithSeparator(cell []byte) bool {
+	return len(cell) > 0 && strings.IndexByte(separators, cell[len(cell)-1]) >= 0
 }
 
 // score is higher the more regular a table is, the more of its cells are

@@ -223,13 +223,23 @@ func (f *headFinder) isDataWithStray(i, values, words int) bool {
 // firstFullRow finds the first row of the table's width that is not a title, or -1.
 func (f *headFinder) firstFullRow() int {
 	for i, r := range f.rows[:min(len(f.rows), maxTitleRows)] {
-		values, _ := f.inNumericColumns(i)
-		isTitle := isRemark(r.cells) && len(r.cells[0]) > 1 || f.width > 1 && r.filled() == 1 && values == 0
-		if f.aligned(i) != nil && !isTitle {
+		if f.aligned(i) != nil && (!isRemark(r.cells) || len(r.cells[0]) == 1) && !f.isPaddedTitle(i) {
 			return i
 		}
 	}
 	return -1
+}
+
+// isPaddedTitle recognises rows such as "Sales,,," and "Author,Kim,,".
+func (f *headFinder) isPaddedTitle(i int) bool {
+	r := &f.rows[i]
+	if values, _ := f.inNumericColumns(i); values > 0 || f.width == 1 {
+		return false
+	}
+	if schema := f.settings.schema; schema != nil && slices.ContainsFunc(r.cells, schema.hasCategory) {
+		return false
+	}
+	return usedWidth(r.cells) <= min(2, f.width-1) && f.recurring(i) == 0
 }
 
 // recurring counts the words of row i that come again further down their column.
@@ -270,11 +280,14 @@ func (f *headFinder) isHeaderOverWords(i int) (bool, error) {
 // above rows that are not: pandas' 0, 1, 2, or years, or wavelengths.
 func (f *headFinder) isNumberedHeader(i int) bool {
 	const witnesses = 10
-	if len(f.rows)-i <= witnesses || f.recurring(i) > 0 {
+	numbers := f.numbersOf(i)
+	if !isProgression(numbers) || f.recurring(i) > 0 {
 		return false
 	}
-	numbers := f.numbersOf(i)
-	if !isProgression(numbers) {
+	if len(f.rows[i].cells[0]) == 0 && len(numbers) == f.width-1 && numbers[0] == 0 && numbers[1] == 1 {
+		return true // The blank is above pandas' index.
+	}
+	if len(f.rows)-i <= witnesses {
 		return false
 	}
 	fractions := false

@@ -59,6 +59,7 @@ func TestForModelByPosition(t *testing.T) {
 		{name: "last left out, with the target", text: "9,5,a,6,7\n", options: lastLeftOut, want: "#2,#3 of 5*,#4 | 5,<a>,6"},
 		{name: "last left out, without it", text: "9,5,6,7\n", options: lastLeftOut, want: "#2,#4 | 5,6"},
 		{name: "words only", text: "y,n\nn,y\n", options: words, want: "#1,#2 | <y>,<n> | <n>,<y>"},
+		{name: "blank words first", text: "y,,\nn,n,\n", options: words, want: "#1,#2,#3* | <y>,<?>,<?> | <n>,<n>,<?>"},
 		{name: "nothing but missing", text: "?,?\n", options: words, want: "#1,#2 | <?>,<?>"},
 	})
 	checkRefusals(t, []refusal{
