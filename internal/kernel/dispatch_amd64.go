@@ -22,7 +22,7 @@ func productStrip(p *Product, i, m int) {
 	case AVX2:
 		productAVX2(p, m, &p.A[i*p.ARow], p.addend(i), &p.D[i*p.DRow])
 	default:
-		productGo(p, i, m)
+		productGo(p, i, m, 0)
 	}
 }
 

@@ -1,22 +1,33 @@
 package kernel
 
-// The kernels in this file convert each product to float64 before adding it.
-// That stops the compiler from fusing the two in some loops and not in others,
-// which would make an element's bits depend on its position.
+import (
+	"math"
+	"runtime"
+)
+
+// mulAdd returns x·y + z: fused on arm64, to match the NEON kernels, and
+// unfused elsewhere. Left to itself the compiler might fuse in one loop and not
+// in another, which would make an element's bits depend on its position.
+func mulAdd(x, y, z float64) float64 {
+	if runtime.GOARCH == "arm64" {
+		return math.FMA(x, y, z)
+	}
+	return float64(x*y) + z
+}
 
 // finish sets element (i, j) of D from its sum.
 func (p *Product) finish(i, j int, sum float64) {
 	sum = float64(p.Alpha * sum)
 	if p.Beta != 0 {
-		sum += float64(p.Beta * p.C[i*p.CRow+j])
+		sum = mulAdd(p.Beta, p.C[i*p.CRow+j], sum)
 	}
 	p.D[i*p.DRow+j] = sum
 }
 
-// productGo computes m rows of Product.Run from row first.
-func productGo(p *Product, first, m int) {
+// productGo computes m rows of Product.Run from row first and column j.
+func productGo(p *Product, first, m, j int) {
 	width := PanelWidth()
-	for j := 0; j < p.N; j += 4 {
+	for ; j < p.N; j += 4 {
 		p.columns(first, m, j, p.ACol, p.B[j/width*p.BPanel+j%width:], p.BRow, 1)
 	}
 }
@@ -41,13 +52,13 @@ func (p *Product) columns(first, m, j, aTerm int, b []float64, bTerm, bCol int) 
 		for k, ia, ib := p.K, 0, 0; k > 0; k, ia, ib = k-1, ia+aTerm, ib+bTerm {
 			x, y := a[ia], a[ia+a1]
 			v := b[ib]
-			s0, t0 = s0+float64(x*v), t0+float64(y*v)
+			s0, t0 = mulAdd(x, v, s0), mulAdd(y, v, t0)
 			v = b[ib+b1]
-			s1, t1 = s1+float64(x*v), t1+float64(y*v)
+			s1, t1 = mulAdd(x, v, s1), mulAdd(y, v, t1)
 			v = b[ib+b2]
-			s2, t2 = s2+float64(x*v), t2+float64(y*v)
+			s2, t2 = mulAdd(x, v, s2), mulAdd(y, v, t2)
 			v = b[ib+b3]
-			s3, t3 = s3+float64(x*v), t3+float64(y*v)
+			s3, t3 = mulAdd(x, v, s3), mulAdd(y, v, t3)
 		}
 		sums := [2][4]float64{{s0, s1, s2, s3}, {t0, t1, t2, t3}}
 		for r := range rows {
