@@ -100,7 +100,7 @@ func (l *loop) assist() {
 }
 
 // helpers are the goroutines that all loops share. They start on demand, and
-// exit when no loop has been offered for as long as patience.
+// exit when they have found no work for as long as patience.
 type helpers struct {
 	mu      sync.Mutex
 	open    []*loop // loops that may have tasks left
@@ -124,6 +124,11 @@ func (h *helpers) offer(l *loop, limit int) {
 	for range start {
 		go help()
 	}
+	if start > 0 {
+		// The scheduler reserves the newest goroutine for this thread, and makes
+		// other threads sleep before they take it. Let that not be a helper.
+		go func() {}()
+	}
 }
 
 // withdraw closes l to further helpers.
@@ -134,31 +139,41 @@ func (h *helpers) withdraw(l *loop) {
 	h.offered.Store(len(h.open) > 0)
 }
 
-// join enters the oldest loop that has tasks left. If there is none it returns
-// nil, and with retire set, counts the calling helper as gone.
-func (h *helpers) join(retire bool) *loop {
-	h.mu.Lock()
+// join enters the oldest loop that has tasks left, if there is one. It gives up
+// if it would have to wait, so that helpers never queue for the lock.
+func (h *helpers) join() *loop {
+	if !h.offered.Load() || !h.mu.TryLock() {
+		return nil
+	}
 	defer h.mu.Unlock()
 	h.open = slices.DeleteFunc(h.open, func(l *loop) bool { return l.next.Load() >= l.n })
+	if len(h.open) == 0 {
+		h.offered.Store(false)
+		return nil
+	}
+	h.busy.Add(1)
+	h.open[0].workers.Add(1)
+	return h.open[0]
+}
+
+// retire counts the calling helper as gone, unless a loop may be relying on it.
+func (h *helpers) retire() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	if len(h.open) > 0 {
-		h.busy.Add(1)
-		h.open[0].workers.Add(1)
-		return h.open[0]
+		return false
 	}
-	h.offered.Store(false)
-	if retire {
-		h.alive.Add(-1)
-	}
-	return nil
+	h.alive.Add(-1)
+	return true
 }
 
 // help is the life of a helper.
 func help() {
 	for {
-		bored := !poll(crew.offered.Load)
-		if l := crew.join(bored); l != nil {
+		var l *loop
+		if poll(func() bool { l = crew.join(); return l != nil }) {
 			l.assist()
-		} else if bored {
+		} else if crew.retire() {
 			return
 		}
 	}
