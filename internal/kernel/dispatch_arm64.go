@@ -29,16 +29,13 @@ func productStrip(p *Product, i, m int) {
 	productGo(p, i, m, panels*PanelWidth())
 }
 
-// sigmoidUnit is a power of two that keeps sigmoidUnit·exp(746) finite.
-const sigmoidUnit = 0x1p-64
-
 // sigmoidConstants are in the order of the registers that hold them.
 var sigmoidConstants = [...]float64{ //nolint:unused // read by sigmoidNEON
 	-746, 64, // beyond which the sigmoid is 0 or 1
-	0x1.8p52 + 1023 - 64, // rounds n, and leaves the exponent of 2ⁿ·sigmoidUnit in the low bits
+	0x1.8p52 + 1023 - 64, // rounds n, and leaves the exponent of 2ⁿ·u in the low bits
 	math.Log2E,
 	0x1.62e42fefa39efp-1, math.Ln2 - 0x1.62e42fefa39efp-1,
-	sigmoidUnit,
+	0x1p-64, // u, which keeps u·exp(746) finite
 	// 1/13! down to 1/1!
 	1.0 / 6227020800, 1.0 / 479001600, 1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320,
 	1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1,

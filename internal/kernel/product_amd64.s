@@ -34,6 +34,8 @@ m4_panel:
 	VXORPD     Y13, Y13, Y13
 	VXORPD     Y14, Y14, Y14
 	VXORPD     Y15, Y15, Y15
+	CMPQ       Product_K+0(AX), $+48
+	JL         m4_begin
 	MOVQ       DX, R8
 	MOVQ       Product_DRow+0(AX), R9
 	SHLQ       $0x03, R9
@@ -50,16 +52,18 @@ m4_panel:
 	PREFETCHT0 (R8)(R10*1)
 	PREFETCHT0 64(R8)(R10*1)
 	PREFETCHT0 88(R8)(R10*1)
-	MOVQ       a+16(FP), R8
-	MOVQ       Product_ARow+0(AX), R9
-	SHLQ       $0x03, R9
-	LEAQ       (R9)(R9*2), R10
-	MOVQ       Product_ACol+0(AX), R11
-	SHLQ       $0x03, R11
-	MOVQ       BX, R12
-	MOVQ       Product_BRow+0(AX), R13
-	SHLQ       $0x03, R13
-	MOVQ       Product_K+0(AX), R14
+
+m4_begin:
+	MOVQ a+16(FP), R8
+	MOVQ Product_ARow+0(AX), R9
+	SHLQ $0x03, R9
+	LEAQ (R9)(R9*2), R10
+	MOVQ Product_ACol+0(AX), R11
+	SHLQ $0x03, R11
+	MOVQ BX, R12
+	MOVQ Product_BRow+0(AX), R13
+	SHLQ $0x03, R13
+	MOVQ Product_K+0(AX), R14
 
 m4_k:
 	VMOVUPD      (R12), Y0
@@ -86,6 +90,9 @@ m4_k:
 	ADDQ         R13, R12
 	DECQ         R14
 	JNZ          m4_k
+	MOVQ         $0x3ff0000000000000, R8
+	CMPQ         R8, Product_Alpha+0(AX)
+	JE           m4_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -99,6 +106,8 @@ m4_k:
 	VMULPD       Y0, Y13, Y13
 	VMULPD       Y0, Y14, Y14
 	VMULPD       Y0, Y15, Y15
+
+m4_add:
 	MOVQ         Product_Beta+0(AX), R8
 	ADDQ         R8, R8
 	JZ           m4_store
@@ -203,6 +212,9 @@ m4_v3_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m4_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m4_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -216,6 +228,8 @@ m4_v3_k:
 	VMULPD       Y0, Y13, Y13
 	VMULPD       Y0, Y14, Y14
 	VMULPD       Y0, Y15, Y15
+
+m4_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m4_v3_store
@@ -312,6 +326,9 @@ m4_v2_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m4_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m4_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -321,6 +338,8 @@ m4_v2_k:
 	VMULPD       Y0, Y11, Y11
 	VMULPD       Y0, Y13, Y13
 	VMULPD       Y0, Y14, Y14
+
+m4_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m4_v2_store
@@ -400,11 +419,16 @@ m4_v1_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m4_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m4_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y0, Y10, Y10
 	VMULPD       Y0, Y13, Y13
+
+m4_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m4_v1_store
@@ -490,6 +514,9 @@ m3_k:
 	ADDQ         R11, R10
 	DECQ         R12
 	JNZ          m3_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m3_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -500,6 +527,8 @@ m3_k:
 	VMULPD       Y0, Y10, Y10
 	VMULPD       Y0, Y11, Y11
 	VMULPD       Y0, Y12, Y12
+
+m3_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m3_store
@@ -585,6 +614,9 @@ m3_v3_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m3_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m3_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -595,6 +627,8 @@ m3_v3_k:
 	VMULPD       Y0, Y10, Y10
 	VMULPD       Y0, Y11, Y11
 	VMULPD       Y0, Y12, Y12
+
+m3_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m3_v3_store
@@ -674,6 +708,9 @@ m3_v2_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m3_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m3_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -681,6 +718,8 @@ m3_v2_k:
 	VMULPD       Y0, Y8, Y8
 	VMULPD       Y0, Y10, Y10
 	VMULPD       Y0, Y11, Y11
+
+m3_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m3_v2_store
@@ -747,10 +786,15 @@ m3_v1_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m3_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m3_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y0, Y10, Y10
+
+m3_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m3_v1_store
@@ -822,6 +866,9 @@ m2_k:
 	ADDQ         R11, R10
 	DECQ         R12
 	JNZ          m2_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m2_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -829,6 +876,8 @@ m2_k:
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y0, Y8, Y8
 	VMULPD       Y0, Y9, Y9
+
+m2_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m2_store
@@ -901,6 +950,9 @@ m2_v3_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m2_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m2_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
@@ -908,6 +960,8 @@ m2_v3_k:
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y0, Y8, Y8
 	VMULPD       Y0, Y9, Y9
+
+m2_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m2_v3_store
@@ -973,11 +1027,16 @@ m2_v2_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m2_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m2_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y7, Y7
 	VMULPD       Y0, Y8, Y8
+
+m2_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m2_v2_store
@@ -1034,9 +1093,14 @@ m2_v1_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m2_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m2_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y7, Y7
+
+m2_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m2_v1_store
@@ -1096,10 +1160,15 @@ m1_k:
 	ADDQ         R10, R9
 	DECQ         R11
 	JNZ          m1_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m1_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y6
+
+m1_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m1_store
@@ -1159,10 +1228,15 @@ m1_v3_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m1_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m1_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y6
+
+m1_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m1_v3_store
@@ -1214,9 +1288,14 @@ m1_v2_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m1_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m1_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
+
+m1_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m1_v2_store
@@ -1263,8 +1342,13 @@ m1_v1_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m1_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m1_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Y0
 	VMULPD       Y0, Y4, Y4
+
+m1_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m1_v1_store
@@ -1343,6 +1427,8 @@ m8_panel:
 	VXORPD     Z25, Z25, Z25
 	VXORPD     Z26, Z26, Z26
 	VXORPD     Z27, Z27, Z27
+	CMPQ       Product_K+0(AX), $+48
+	JL         m8_begin
 	MOVQ       DX, R8
 	MOVQ       Product_DRow+0(AX), R9
 	SHLQ       $0x03, R9
@@ -1380,17 +1466,19 @@ m8_panel:
 	PREFETCHT0 64(R11)(R10*1)
 	PREFETCHT0 128(R11)(R10*1)
 	PREFETCHT0 184(R11)(R10*1)
-	MOVQ       a+16(FP), R8
-	MOVQ       Product_ARow+0(AX), R9
-	SHLQ       $0x03, R9
-	LEAQ       (R9)(R9*2), R10
-	LEAQ       (R8)(R9*4), R11
-	MOVQ       Product_ACol+0(AX), R12
-	SHLQ       $0x03, R12
-	MOVQ       BX, R13
-	MOVQ       Product_BRow+0(AX), R14
-	SHLQ       $0x03, R14
-	MOVQ       Product_K+0(AX), R15
+
+m8_begin:
+	MOVQ a+16(FP), R8
+	MOVQ Product_ARow+0(AX), R9
+	SHLQ $0x03, R9
+	LEAQ (R9)(R9*2), R10
+	LEAQ (R8)(R9*4), R11
+	MOVQ Product_ACol+0(AX), R12
+	SHLQ $0x03, R12
+	MOVQ BX, R13
+	MOVQ Product_BRow+0(AX), R14
+	SHLQ $0x03, R14
+	MOVQ Product_K+0(AX), R15
 
 m8_k:
 	VMOVUPD      (R13), Z0
@@ -1434,6 +1522,9 @@ m8_k:
 	ADDQ         R14, R13
 	DECQ         R15
 	JNZ          m8_k
+	MOVQ         $0x3ff0000000000000, R8
+	CMPQ         R8, Product_Alpha+0(AX)
+	JE           m8_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -1459,6 +1550,8 @@ m8_k:
 	VMULPD       Z0, Z25, Z25
 	VMULPD       Z0, Z26, Z26
 	VMULPD       Z0, Z27, Z27
+
+m8_add:
 	MOVQ         Product_Beta+0(AX), R8
 	ADDQ         R8, R8
 	JZ           m8_store
@@ -1618,6 +1711,9 @@ m8_v3_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m8_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m8_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -1643,6 +1739,8 @@ m8_v3_k:
 	VMULPD       Z0, Z25, Z25
 	VMULPD       Z0, Z26, Z26
 	VMULPD       Z0, Z27, Z27
+
+m8_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m8_v3_store
@@ -1782,6 +1880,9 @@ m8_v2_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m8_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m8_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -1799,6 +1900,8 @@ m8_v2_k:
 	VMULPD       Z0, Z23, Z23
 	VMULPD       Z0, Z25, Z25
 	VMULPD       Z0, Z26, Z26
+
+m8_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m8_v2_store
@@ -1905,6 +2008,9 @@ m8_v1_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m8_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m8_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
@@ -1914,6 +2020,8 @@ m8_v1_k:
 	VMULPD       Z0, Z19, Z19
 	VMULPD       Z0, Z22, Z22
 	VMULPD       Z0, Z25, Z25
+
+m8_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m8_v1_store
@@ -2036,6 +2144,9 @@ m7_k:
 	ADDQ         R13, R12
 	DECQ         R14
 	JNZ          m7_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m7_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -2058,6 +2169,8 @@ m7_k:
 	VMULPD       Z0, Z22, Z22
 	VMULPD       Z0, Z23, Z23
 	VMULPD       Z0, Z24, Z24
+
+m7_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m7_store
@@ -2201,6 +2314,9 @@ m7_v3_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m7_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m7_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -2223,6 +2339,8 @@ m7_v3_k:
 	VMULPD       Z0, Z22, Z22
 	VMULPD       Z0, Z23, Z23
 	VMULPD       Z0, Z24, Z24
+
+m7_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m7_v3_store
@@ -2350,6 +2468,9 @@ m7_v2_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m7_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m7_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -2365,6 +2486,8 @@ m7_v2_k:
 	VMULPD       Z0, Z20, Z20
 	VMULPD       Z0, Z22, Z22
 	VMULPD       Z0, Z23, Z23
+
+m7_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m7_v2_store
@@ -2463,6 +2586,9 @@ m7_v1_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m7_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m7_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
@@ -2471,6 +2597,8 @@ m7_v1_k:
 	VMULPD       Z0, Z16, Z16
 	VMULPD       Z0, Z19, Z19
 	VMULPD       Z0, Z22, Z22
+
+m7_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m7_v1_store
@@ -2583,6 +2711,9 @@ m6_k:
 	ADDQ         R13, R12
 	DECQ         R14
 	JNZ          m6_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m6_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -2602,6 +2733,8 @@ m6_k:
 	VMULPD       Z0, Z19, Z19
 	VMULPD       Z0, Z20, Z20
 	VMULPD       Z0, Z21, Z21
+
+m6_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m6_store
@@ -2732,6 +2865,9 @@ m6_v3_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m6_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m6_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -2751,6 +2887,8 @@ m6_v3_k:
 	VMULPD       Z0, Z19, Z19
 	VMULPD       Z0, Z20, Z20
 	VMULPD       Z0, Z21, Z21
+
+m6_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m6_v3_store
@@ -2866,6 +3004,9 @@ m6_v2_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m6_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m6_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -2879,6 +3020,8 @@ m6_v2_k:
 	VMULPD       Z0, Z17, Z17
 	VMULPD       Z0, Z19, Z19
 	VMULPD       Z0, Z20, Z20
+
+m6_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m6_v2_store
@@ -2969,6 +3112,9 @@ m6_v1_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m6_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m6_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
@@ -2976,6 +3122,8 @@ m6_v1_k:
 	VMULPD       Z0, Z13, Z13
 	VMULPD       Z0, Z16, Z16
 	VMULPD       Z0, Z19, Z19
+
+m6_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m6_v1_store
@@ -3078,6 +3226,9 @@ m5_k:
 	ADDQ         R13, R12
 	DECQ         R14
 	JNZ          m5_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m5_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3094,6 +3245,8 @@ m5_k:
 	VMULPD       Z0, Z16, Z16
 	VMULPD       Z0, Z17, Z17
 	VMULPD       Z0, Z18, Z18
+
+m5_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m5_store
@@ -3211,6 +3364,9 @@ m5_v3_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m5_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m5_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3227,6 +3383,8 @@ m5_v3_k:
 	VMULPD       Z0, Z16, Z16
 	VMULPD       Z0, Z17, Z17
 	VMULPD       Z0, Z18, Z18
+
+m5_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m5_v3_store
@@ -3330,6 +3488,9 @@ m5_v2_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m5_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m5_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3341,6 +3502,8 @@ m5_v2_k:
 	VMULPD       Z0, Z14, Z14
 	VMULPD       Z0, Z16, Z16
 	VMULPD       Z0, Z17, Z17
+
+m5_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m5_v2_store
@@ -3423,12 +3586,17 @@ m5_v1_k:
 	ADDQ         R11, BX
 	DECQ         R12
 	JNZ          m5_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m5_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
 	VMULPD       Z0, Z10, Z10
 	VMULPD       Z0, Z13, Z13
 	VMULPD       Z0, Z16, Z16
+
+m5_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m5_v1_store
@@ -3519,6 +3687,9 @@ m4_k:
 	ADDQ         R12, R11
 	DECQ         R13
 	JNZ          m4_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m4_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3532,6 +3703,8 @@ m4_k:
 	VMULPD       Z0, Z13, Z13
 	VMULPD       Z0, Z14, Z14
 	VMULPD       Z0, Z15, Z15
+
+m4_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m4_store
@@ -3632,6 +3805,9 @@ m4_v3_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m4_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m4_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3645,6 +3821,8 @@ m4_v3_k:
 	VMULPD       Z0, Z13, Z13
 	VMULPD       Z0, Z14, Z14
 	VMULPD       Z0, Z15, Z15
+
+m4_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m4_v3_store
@@ -3732,6 +3910,9 @@ m4_v2_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m4_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m4_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3741,6 +3922,8 @@ m4_v2_k:
 	VMULPD       Z0, Z11, Z11
 	VMULPD       Z0, Z13, Z13
 	VMULPD       Z0, Z14, Z14
+
+m4_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m4_v2_store
@@ -3811,11 +3994,16 @@ m4_v1_k:
 	ADDQ         R10, BX
 	DECQ         R11
 	JNZ          m4_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m4_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
 	VMULPD       Z0, Z10, Z10
 	VMULPD       Z0, Z13, Z13
+
+m4_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m4_v1_store
@@ -3893,6 +4081,9 @@ m3_k:
 	ADDQ         R11, R10
 	DECQ         R12
 	JNZ          m3_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3903,6 +4094,8 @@ m3_k:
 	VMULPD       Z0, Z10, Z10
 	VMULPD       Z0, Z11, Z11
 	VMULPD       Z0, Z12, Z12
+
+m3_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m3_store
@@ -3987,6 +4180,9 @@ m3_v3_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m3_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m3_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -3997,6 +4193,8 @@ m3_v3_k:
 	VMULPD       Z0, Z10, Z10
 	VMULPD       Z0, Z11, Z11
 	VMULPD       Z0, Z12, Z12
+
+m3_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m3_v3_store
@@ -4069,6 +4267,9 @@ m3_v2_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m3_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m3_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -4076,6 +4277,8 @@ m3_v2_k:
 	VMULPD       Z0, Z8, Z8
 	VMULPD       Z0, Z10, Z10
 	VMULPD       Z0, Z11, Z11
+
+m3_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m3_v2_store
@@ -4135,10 +4338,15 @@ m3_v1_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m3_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m3_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
 	VMULPD       Z0, Z10, Z10
+
+m3_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m3_v1_store
@@ -4204,6 +4412,9 @@ m2_k:
 	ADDQ         R11, R10
 	DECQ         R12
 	JNZ          m2_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -4211,6 +4422,8 @@ m2_k:
 	VMULPD       Z0, Z7, Z7
 	VMULPD       Z0, Z8, Z8
 	VMULPD       Z0, Z9, Z9
+
+m2_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m2_store
@@ -4282,6 +4495,9 @@ m2_v3_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m2_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m2_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
@@ -4289,6 +4505,8 @@ m2_v3_k:
 	VMULPD       Z0, Z7, Z7
 	VMULPD       Z0, Z8, Z8
 	VMULPD       Z0, Z9, Z9
+
+m2_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m2_v3_store
@@ -4349,11 +4567,16 @@ m2_v2_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m2_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m2_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
 	VMULPD       Z0, Z7, Z7
 	VMULPD       Z0, Z8, Z8
+
+m2_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m2_v2_store
@@ -4405,9 +4628,14 @@ m2_v1_k:
 	ADDQ         R9, BX
 	DECQ         R10
 	JNZ          m2_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m2_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z7, Z7
+
+m2_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m2_v1_store
@@ -4463,10 +4691,15 @@ m1_k:
 	ADDQ         R10, R9
 	DECQ         R11
 	JNZ          m1_k
+	MOVQ         $0x3ff0000000000000, DI
+	CMPQ         DI, Product_Alpha+0(AX)
+	JE           m1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
 	VMULPD       Z0, Z6, Z6
+
+m1_add:
 	MOVQ         Product_Beta+0(AX), DI
 	ADDQ         DI, DI
 	JZ           m1_store
@@ -4525,10 +4758,15 @@ m1_v3_k:
 	ADDQ         R8, BX
 	DECQ         R9
 	JNZ          m1_v3_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m1_v3_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
 	VMULPD       Z0, Z6, Z6
+
+m1_v3_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m1_v3_store
@@ -4577,9 +4815,14 @@ m1_v2_k:
 	ADDQ         R8, BX
 	DECQ         R9
 	JNZ          m1_v2_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m1_v2_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
 	VMULPD       Z0, Z5, Z5
+
+m1_v2_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m1_v2_store
@@ -4623,8 +4866,13 @@ m1_v1_k:
 	ADDQ         R8, BX
 	DECQ         R9
 	JNZ          m1_v1_k
+	MOVQ         $0x3ff0000000000000, BX
+	CMPQ         BX, Product_Alpha+0(AX)
+	JE           m1_v1_add
 	VBROADCASTSD Product_Alpha+0(AX), Z0
 	VMULPD       Z0, Z4, Z4
+
+m1_v1_add:
 	MOVQ         Product_Beta+0(AX), BX
 	ADDQ         BX, BX
 	JZ           m1_v1_store

@@ -68,9 +68,13 @@ func TestSyrkMatchesGonum(t *testing.T) {
 
 func TestTriangularProductsMatchGonum(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, rng *rand.Rand) {
-		for range trials(150) {
+		for trial := range trials(150) {
 			n, side, tA, alpha := awkward(rng), pick(rng, blas.Left, blas.Right), anyTranspose(rng), anyScalar(rng)
 			a, b := dominant(rng, n, anyUplo(rng)), padded(rng, n, awkward(rng))
+			if trial == 0 { // wide enough to be solved in parts
+				n = substitutionOrder + 1
+				a, b = dominant(rng, n, a.Uplo), padded(rng, n, 2*solveWidth+1)
+			}
 			if side == blas.Right {
 				b = padded(rng, b.Cols, n)
 			}

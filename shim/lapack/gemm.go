@@ -65,7 +65,7 @@ func (native) gemm(alpha float64, a, b view, beta float64, c view) {
 // cut does not change any element's sum.
 func gemmBlocked(alpha float64, a, b view, beta float64, c view) {
 	const (
-		tasksPerThread = 4
+		tasksPerThread = 3
 		leastHeight    = 8 * kernel.MaxStripHeight // over which packing b pays
 	)
 	width := kernel.BlockSize(c.Cols, kernel.BlockWidth, kernel.PanelWidth())

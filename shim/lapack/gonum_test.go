@@ -3,12 +3,14 @@ package lapack
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/blas/testblas"
 	"gonum.org/v1/gonum/lapack/testlapack"
+	"gonum.org/v1/gonum/mat"
 )
 
 // routines gives the package's functions the signatures that testlapack wants.
@@ -52,4 +54,21 @@ func TestGonumSuites(t *testing.T) {
 		testlapack.DpotriTest(t, routines{t})
 		testlapack.DtrtriTest(t, routines{t})
 	})
+}
+
+// gonum's own factorisations call the BLAS on blocks of one shared array.
+func TestGonumRunsOnImplementation(t *testing.T) {
+	defer blas64.Use(blas64.Implementation())
+	a := dense(random(newRand(1), 150, 150))
+	factor := func() []float64 {
+		var inverse, r mat.Dense
+		var qr mat.QR
+		must(t, inverse.Inverse(a))
+		qr.Factorize(a)
+		qr.RTo(&r)
+		return slices.Concat(inverse.RawMatrix().Data, r.RawMatrix().Data)
+	}
+	want := factor()
+	blas64.Use(Implementation{})
+	onEachBackend(t, func(t *testing.T, _ *rand.Rand) { requireClose(t, "A⁻¹ and R", factor(), want, 1e-10) })
 }

@@ -27,8 +27,13 @@ func Trsm(s blas.Side, tA blas.Transpose, alpha float64, a blas64.Triangular, b 
 	return nil
 }
 
-// substitutionOrder is the largest triangle that is solved without splitting.
-const substitutionOrder = 192
+const (
+	// substitutionOrder is the largest triangle that is solved without splitting.
+	substitutionOrder = 192
+	// solveWidth is the number of right-hand sides that stay in cache from one
+	// step of the recursion to the next.
+	solveWidth = 512
+)
 
 // trsm overwrites b with t⁻¹b.
 func trsm(t triangle, b view) {
@@ -38,13 +43,25 @@ func trsm(t triangle, b view) {
 }
 
 func (native) trsm(t triangle, b view) {
-	if t.Rows <= substitutionOrder {
-		width := kernel.PanelWidth()
-		kernel.For(kernel.Blocks(b.Cols, width), volume(t.Rows, t.Rows, b.Cols), func(panel int) {
-			kernel.Substitute(t.view, t.upper, t.unit, b.ColRange(panel*width, width))
+	// inColumns runs solve on each block of the given width.
+	inColumns := func(width int, solve func(b view)) {
+		kernel.For(kernel.Blocks(b.Cols, width), volume(t.Rows, t.Rows, b.Cols), func(i int) {
+			solve(b.ColRange(i*width, width))
 		})
-		return
 	}
+	switch {
+	case t.Rows <= substitutionOrder:
+		inColumns(kernel.PanelWidth(), func(b view) { kernel.Substitute(t.view, t.upper, t.unit, b) })
+	case b.Cols > 2*solveWidth:
+		inColumns(kernel.BlockSize(b.Cols, solveWidth, kernel.MaxStripHeight), func(b view) { trsmHalves(t, b) })
+	default:
+		trsmHalves(t, b)
+	}
+}
+
+// trsmHalves solves with each half of t in turn, which leaves most of the work
+// to the product between them.
+func trsmHalves(t triangle, b view) {
 	t1, corner, t2 := t.split()
 	b1, b2 := b.RowRange(0, t1.Rows), b.RowRange(t1.Rows, t2.Rows)
 	if t.upper {

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"math"
+
+	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -66,7 +69,7 @@ func (s strip) tile(label string, m, vectors int, partial bool) {
 		}
 	}
 	if s.ahead != nil {
-		s.prefetch(m)
+		s.prefetch(label, m)
 	}
 	a := s.rows(m, s.param("a"), s.stride(field(s.p, "ARow")))
 	aCol := s.stride(field(s.p, "ACol"))
@@ -93,8 +96,12 @@ func (s strip) tile(label string, m, vectors int, partial bool) {
 }
 
 // prefetch asks for the tile of D, which is needed when the sums are ready.
-func (s strip) prefetch(m int) {
-	const line = 64
+// A sum of few terms would be over before the tile arrived.
+func (s strip) prefetch(label string, m int) {
+	const line, fewTerms = 64, 48
+	s.CMPQ(field(s.p, "K"), imm(fewTerms))
+	s.JL(to(label + "_begin"))
+	defer s.Label(label + "_begin")
 	d := s.rows(m, s.load(s.d), s.stride(field(s.p, "DRow")))
 	for i := range m {
 		for offset := 0; offset < panelVectors*s.bytes(); offset += line {
@@ -115,12 +122,16 @@ func (s strip) finish(label string, m, vectors int, partial bool) {
 			}
 		}
 	}
+	one := s.load(operand.U64(math.Float64bits(1)))
+	s.CMPQ(one, field(s.p, "Alpha"))
+	s.JE(to(label + "_add"))
 	s.VBROADCASTSD(field(s.p, "Alpha"), alpha)
 	for i := range m {
 		for j := range vectors {
 			s.VMULPD(alpha, s.sum(i, j), s.sum(i, j))
 		}
 	}
+	s.Label(label + "_add")
 	s.skipIfBetaIsZero(s.p, label+"_store")
 	s.VBROADCASTSD(field(s.p, "Beta"), beta)
 	each(s.c, "CRow", func(sum reg.Register, c rows, i, offset int, partial bool) {
