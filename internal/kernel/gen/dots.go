@@ -18,13 +18,7 @@ func (s isa) dotRows() int {
 
 // dots emits D = α·A·Bᵀ + β·C for the first m rows at a, c and d.
 func dots(e *emitter) {
-	e.function("dots", "func(p *Product, m int, a, c, d *float64)")
-	s := dotStrip{emitter: e}
-	s.p = e.param("p")
-	s.c = e.param("c")
-	s.d = e.param("d")
-	s.b = e.load(field(s.p, "B"))
-	s.n = e.load(field(s.p, "N"))
+	s := dotStrip(e.stripKernel("dots"))
 	tail := e.load(field(s.p, "K"))
 	e.ANDQ(imm(e.lanes-1), tail)
 	e.setMask(tail)

@@ -13,13 +13,7 @@ const panelVectors = 3
 
 // product emits D = α·A·B + β·C for the first m rows at a, c and d.
 func product(e *emitter) {
-	e.function("product", "func(p *Product, m int, a, c, d *float64)")
-	s := strip{emitter: e}
-	s.p = e.param("p")
-	s.c = e.param("c")
-	s.d = e.param("d")
-	s.b = e.load(field(s.p, "B"))
-	s.n = e.load(field(s.p, "N"))
+	s := e.stripKernel("product")
 	e.choose("m", e.param("m"), e.lanes, 1, s.sweep)
 	e.ret()
 }
@@ -32,6 +26,14 @@ type strip struct {
 	// Each whole tile prefetches one row of a later strip of A, this many bytes
 	// from the first row of its own.
 	ahead reg.Register
+}
+
+// stripKernel starts a kernel that computes one strip of a Product.
+func (e *emitter) stripKernel(name string) strip {
+	e.function(name, "func(p *Product, m int, a, c, d *float64)")
+	s := strip{emitter: e, p: e.param("p"), c: e.param("c"), d: e.param("d")}
+	s.b, s.n = e.load(field(s.p, "B")), e.load(field(s.p, "N"))
+	return s
 }
 
 // sweep emits the tiles of a strip of m rows: whole ones, then a partial one.
