@@ -1,6 +1,8 @@
 package lapack
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/kernel"
@@ -10,13 +12,15 @@ import (
 // MinNorm defines it. The zeros of t must be stored.
 func solveRevealingRank(t triangle, y view, rcond float64) int {
 	n := t.Rows
-	scratch := kernel.Borrow((n + y.Cols) * n)
+	stride := kernel.Blocks(n, kernel.MaxStripHeight) * kernel.MaxStripHeight
+	scratch := kernel.Borrow((n + y.Cols) * stride)
 	defer scratch.Release()
-	qr := pivotedQR{columns: kernel.Dense(n+y.Cols, n, scratch.Data), squares: make([]float64, n)}
+	qr := pivotedQR{columns: kernel.Dense(n+y.Cols, stride, scratch.Data).ColRange(0, n), squares: make([]float64, n)}
 	qr.columns.RowRange(0, n).Copy(t.T())
 	for j := range n {
 		qr.squares[j] = dot(qr.columns.Row(j), qr.columns.Row(j))
 	}
+	qr.measured = slices.Clone(qr.squares)
 	floor := rcond * rcond * floats.Max(qr.squares)
 	if singularValuesExceed(t, floor) {
 		trsm(t, y)
@@ -54,8 +58,9 @@ func singularValuesExceed(t triangle, floor float64) bool {
 // pivotedQR is a Householder QR with column pivoting of an n×n matrix, which
 // also applies Qᵀ to some right-hand sides.
 type pivotedQR struct {
-	columns view      // a row for each column of the matrix, then of the right-hand sides
-	squares []float64 // the squared norm of what is left of each column of the matrix
+	columns  view      // a row for each column of the matrix, then of the right-hand sides
+	squares  []float64 // the squared norm of what is left of each column of the matrix
+	measured []float64 // each of squares when it was last summed afresh
 }
 
 // factor reduces the largest remaining column until none has a squared norm
@@ -67,50 +72,65 @@ func (qr pivotedQR) factor(floor float64) (order []int, rank int) {
 	for j := range order {
 		order[j] = j
 	}
+	v := kernel.Aligned(n) // the Householder vector, with its leading zeros
 	for k := range n {
 		pivot := k + floats.MaxIdx(qr.squares[k:])
 		if qr.squares[pivot] <= floor {
 			return order, k
 		}
 		order[k], order[pivot] = order[pivot], order[k]
-		qr.squares[pivot] = qr.squares[k]
+		qr.squares[pivot], qr.measured[pivot] = qr.squares[k], qr.measured[k]
 		column, other := qr.columns.Row(k), qr.columns.Row(pivot)
 		for i := range column {
 			column[i], other[i] = other[i], column[i]
 		}
-		v := column[k:]
-		beta, tau := householder(v)
+		copy(v[k:], column[k:])
+		clear(column[k:])
+		beta, tau := householder(v[k:])
 		qr.reflect(k, v, tau)
-		clear(v)
-		v[0] = beta
+		column[k], v[k] = beta, 0
 	}
 	return order, n
 }
 
-// reflect applies I − tau·vvᵀ to the columns after k, and measures them afresh
-// while they are in cache. Updating the old norms instead would cancel.
+// reflect applies I − tau·vvᵀ, which starts at row k, to the columns after k.
 func (qr pivotedQR) reflect(k int, v []float64, tau float64) {
 	const (
 		group    = 4 // columns that stay in the level 1 cache
 		perTask  = 16 * group
-		passWork = 16 // the three passes take as long as this many multiplications
+		passWork = 16 // an element takes as long as this many multiplications
 	)
-	rest := qr.columns.Sub(k+1, k, qr.columns.Rows-k-1, len(v))
+	first := k - k%kernel.MaxStripHeight // keeps the vectors aligned
+	v = v[first:]
+	rest := qr.columns.Sub(k+1, first, qr.columns.Rows-k-1, len(v))
 	kernel.For(kernel.Blocks(rest.Rows, perTask), volume(rest.Rows, rest.Cols, passWork), func(task int) {
 		var w [group]float64
+		dots := kernel.Product{M: 1, K: len(v), Alpha: -tau, A: v, D: w[:]}
+		update := kernel.Product{K: 1, Alpha: 1, Beta: 1, A: w[:], ARow: 1}
+		update.SetB(kernel.Dense(1, len(v), v))
 		for j := task * perTask; j < min((task+1)*perTask, rest.Rows); j += group {
 			c := rest.RowRange(j, group)
-			dots := kernel.Product{M: 1, N: c.Rows, K: len(v), Alpha: tau, A: v, D: w[:]}
+			dots.N = c.Rows
 			dots.SetB(c)
 			dots.RunDots()
-			update := kernel.Product{K: 1, Alpha: -1, Beta: 1, A: w[:], ARow: 1}
-			update.SetB(kernel.Dense(1, len(v), v))
 			update.Update(c)
 			update.Run()
-			for i := range min(c.Rows, len(qr.squares)-(k+1+j)) {
-				tail := c.Row(i)[1:]
-				qr.squares[k+1+j+i] = dot(tail, tail)
+			for i := range c.Rows {
+				qr.shorten(k+1+j+i, k)
 			}
 		}
 	})
+}
+
+// shorten takes row k out of the squared norm of column j. It sums the rest
+// afresh before the subtractions have cancelled more than a few digits.
+func (qr pivotedQR) shorten(j, k int) {
+	if j >= len(qr.squares) {
+		return // a right-hand side
+	}
+	column := qr.columns.Row(j)
+	if qr.squares[j] -= column[k] * column[k]; qr.squares[j] < 0x1p-16*qr.measured[j] {
+		qr.squares[j] = dot(column[k+1:], column[k+1:])
+		qr.measured[j] = qr.squares[j]
+	}
 }
