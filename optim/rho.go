@@ -1,0 +1,114 @@
+package optim
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/golearnelm/elm/internal/dense"
+)
+
+var errOverflow = errors.New("optim: the objective overflows; C, Lambda1, Lambda2 or Rho is too extreme for this data")
+
+// prepared is what the B step needs for one shift η. Multiplying R by an
+// explicit inverse would stall the duality gap near 1e-4 on badly conditioned
+// data, so that constant term is solved by substitution, once.
+type prepared struct {
+	shift    float64
+	constant dense.Matrix // Rᵀ(G + ηI)⁻¹
+	inverse  func(dst, v dense.Matrix)
+}
+
+// schedule returns the rule that gives ρ for each iteration of a solve.
+func (s *splitting) schedule() func(iteration int, gap float64) float64 {
+	switch {
+	case s.Rho > 0:
+		return func(int, float64) float64 { return s.Rho }
+	case s.shards > 1:
+		return s.alternating()
+	}
+	return s.adaptive()
+}
+
+// adaptive follows Penalty.goodRho, but keeps a factorisation, one from an
+// earlier solve too, until its ρ is off by enough to repay another.
+func (s *splitting) adaptive() func(int, float64) float64 {
+	const tolerated, mostChanges = 4, 8
+	var rho float64
+	if len(s.cache) > 0 {
+		rho = s.cache[0].shift*s.penalty.C - s.penalty.Lambda2
+	}
+	changes := 0
+	return func(k int, gap float64) float64 {
+		if k%checkEvery != 0 || changes == mostChanges {
+			return rho
+		}
+		good := s.penalty.goodRho(s.norms)
+		if k > 0 && floats.Max(s.norms) == 0 { // the threshold λ₁/ρ is still out of reach
+			good = rho * tolerated * tolerated
+		}
+		nearlyDone := k > 0 && k < 10*checkEvery && gap < 10*s.Tolerance
+		if !nearlyDone && (rho > good*tolerated || rho < good/tolerated) {
+			rho = good
+			changes++
+		}
+		return rho
+	}
+}
+
+// alternating switches between a low and a high ρ each time that Anderson
+// acceleration restarts. Shards agree quickly in the directions whose curvature
+// is near ρ, and no one value is near them all.
+func (s *splitting) alternating() func(int, float64) float64 {
+	const spread = 32
+	var low float64
+	return func(k int, _ float64) float64 {
+		stage := k / andersonMemory
+		if k%(2*andersonMemory) == 0 && stage <= 8 {
+			if good := 2 * s.penalty.goodRho(s.norms); low > 8*good || low < good/4 {
+				low = good
+			}
+		}
+		if stage%2 == 1 {
+			return spread * low
+		}
+		return low
+	}
+}
+
+// setRho changes ρ, and keeps the multiplier ρ(W − Z) as it is.
+func (s *splitting) setRho(rho float64) error {
+	if rho == s.rho && s.current != nil {
+		return nil
+	}
+	floats.Sub(s.w.Data, s.z.Data)
+	floats.AddScaledTo(s.w.Data, s.z.Data, s.rho/rho, s.w.Data)
+	s.rho = rho
+	if s.mixer != nil {
+		s.mixer.restart()
+	}
+
+	shift := (s.penalty.Lambda2/s.shards + rho) / s.penalty.C
+	if !positive(shift) {
+		return errOverflow
+	}
+	for _, known := range s.cache {
+		if math.Abs(known.shift-shift) <= 1e-14*shift {
+			s.current = known
+			return nil
+		}
+	}
+	f, err := s.p.gram.factorise(shift)
+	if err != nil {
+		return err
+	}
+	constant, _ := f.solve(s.p)
+	s.current = &prepared{shift: shift, constant: constant, inverse: f.inverse()}
+	if s.shards > 1 && len(s.cache) > 0 { // alternation needs two
+		s.cache = []*prepared{s.current, s.cache[0]}
+	} else {
+		s.cache = []*prepared{s.current}
+	}
+	return nil
+}
