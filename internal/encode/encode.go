@@ -1,0 +1,143 @@
+// Package encode turns a row of features into the inputs of a hidden layer.
+package encode
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/golearnelm/elm/internal/wire"
+)
+
+// A Feature is one column of a row. sparsemodel.Feature, which converts to it,
+// documents the fields.
+type Feature struct {
+	Name                string
+	Categories          []string
+	Fill, Offset, Scale []float64
+}
+
+// LeastBytes is the size of the smallest feature in a file.
+const LeastBytes = 29
+
+// Layout visits the feature for a file.
+func (f *Feature) Layout(c *wire.Codec) {
+	c.String(&f.Name)
+	c.Strings(&f.Categories)
+	c.Floats(&f.Fill)
+	c.Floats(&f.Offset)
+	c.Floats(&f.Scale)
+}
+
+// Width returns the number of inputs that the feature becomes.
+func (f Feature) Width() int { return max(len(f.Categories), 1) }
+
+// Clone returns a deep copy.
+func (f Feature) Clone() Feature {
+	return Feature{f.Name, slices.Clone(f.Categories), slices.Clone(f.Fill), slices.Clone(f.Offset), slices.Clone(f.Scale)}
+}
+
+// Limit bounds the inputs, so that sums of their squares stay finite.
+const Limit = 1e100
+
+// An Encoder lays out the numeric features first, in order, and then an input
+// for each category of each categorical feature. It is immutable.
+type Encoder struct {
+	features    []Feature
+	numeric     []number
+	categorical []oneHot
+	inputs      int
+}
+
+type number struct {
+	column                 int
+	offset, scale, missing float64
+}
+
+type oneHot struct {
+	column           int
+	off, on, missing []float64
+}
+
+// New checks the features and returns their encoder, which refers to them.
+func New(features []Feature) (*Encoder, error) {
+	e := &Encoder{features: features}
+	names := make(map[string]bool, len(features))
+	for j, f := range features {
+		n := f.Width()
+		if names[f.Name] {
+			return nil, fmt.Errorf("two features are named %q", f.Name)
+		}
+		names[f.Name] = true
+		if len(f.Fill) != n || len(f.Offset) != n || len(f.Scale) != n {
+			return nil, fmt.Errorf("feature %q needs %d each of Fill, Offset and Scale", f.Name, n)
+		}
+		hot := oneHot{column: j}
+		for k := range n {
+			missing := (f.Fill[k] - f.Offset[k]) * f.Scale[k]
+			if !(math.Abs(missing) <= Limit) {
+				return nil, fmt.Errorf("the scaling of feature %q is not finite", f.Name)
+			}
+			if len(f.Categories) == 0 {
+				e.numeric = append(e.numeric, number{j, f.Offset[0], f.Scale[0], missing})
+				break
+			}
+			hot.off, hot.on = append(hot.off, -f.Offset[k]*f.Scale[k]), append(hot.on, (1-f.Offset[k])*f.Scale[k])
+			hot.missing = append(hot.missing, missing)
+		}
+		if len(f.Categories) > 0 {
+			e.categorical = append(e.categorical, hot)
+		}
+		e.inputs += n
+	}
+	return e, nil
+}
+
+// Features returns the features, which the caller must not change.
+func (e *Encoder) Features() []Feature { return e.features }
+
+// Inputs returns the length of an encoded row.
+func (e *Encoder) Inputs() int { return e.inputs }
+
+// Encode stores the inputs for a row in dst. The row has a cell for each
+// feature: a number, the index of a category, or NaN for a missing value.
+func (e *Encoder) Encode(dst, row []float64) error {
+	numbers := dst[:len(e.numeric)]
+	for k := range numbers {
+		f := &e.numeric[k]
+		v := row[f.column]
+		x := (v - f.offset) * f.scale
+		if !(math.Abs(x) <= Limit) {
+			switch {
+			case math.IsInf(v, 0):
+				return fmt.Errorf("column %q: the value is %v, but must be finite", e.features[f.column].Name, v)
+			case math.IsNaN(x):
+				x = f.missing
+			default:
+				x = math.Copysign(Limit, x)
+			}
+		}
+		numbers[k] = x
+	}
+	dst = dst[len(numbers):]
+	for k := range e.categorical {
+		f := &e.categorical[k]
+		switch v := row[f.column]; {
+		case math.IsNaN(v):
+			copy(dst, f.missing)
+		case v < 0 || v >= float64(len(f.on)) || v != math.Trunc(v):
+			return fmt.Errorf("column %q: %v is not the index of one of its %d categories", e.features[f.column].Name, v, len(f.on))
+		default:
+			copy(dst, f.off)
+			dst[int(v)] = f.on[int(v)]
+		}
+		dst = dst[len(f.on):]
+	}
+	return nil
+}
+
+// BlockRows returns how many rows of the given width to process at a time, for
+// them to stay in a core's cache.
+func BlockRows(width int) int {
+	return min(max(1<<15/max(width, 1), 48), 192) / 48 * 48
+}

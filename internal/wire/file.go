@@ -1,0 +1,70 @@
+package wire
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// SaveFile replaces the file at path by what content writes, through a
+// temporary file and a rename, so that a failure leaves the old file whole. It
+// follows a symbolic link, and keeps the old file's permissions.
+func SaveFile(path string, content io.WriterTo) error {
+	if err := saveFile(path, content); err != nil {
+		var inner *fs.PathError
+		if errors.As(err, &inner) { // it would name the temporary file
+			err = inner.Err
+		}
+		return fmt.Errorf("saving %s: %w", path, err)
+	}
+	return nil
+}
+
+func saveFile(path string, content io.WriterTo) (err error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	old, statErr := os.Stat(path)
+	if statErr == nil && !old.Mode().IsRegular() {
+		return errors.New("it is not a regular file")
+	}
+	name := filepath.Join(filepath.Dir(path), ".elm-"+rand.Text()+".tmp")
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = f.Close()
+			_ = os.Remove(name)
+		}
+	}()
+	if statErr == nil {
+		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
+	}
+	if _, err := content.WriteTo(f); err != nil {
+		return err
+	}
+	if err := errors.Join(f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(name, path)
+}
+
+// LoadFile returns what read makes of the file at path.
+func LoadFile[T any](path string, read func(io.Reader) (*T, error)) (*T, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	v, err := read(f)
+	if err != nil {
+		return nil, fmt.Errorf("loading %s: %w", path, err)
+	}
+	return v, nil
+}

@@ -1,0 +1,105 @@
+// Package sparsemodel holds a trained extreme learning machine and predicts
+// from it. It needs neither golearn nor the training data, so it is all that a
+// service imports.
+//
+// A row has a cell for each of [Model.Features], in that order: a number, the
+// index of a category (see [Model.Category]), or NaN for a missing value.
+package sparsemodel
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/hidden"
+)
+
+// A Model is a trained network with its surviving neurons only. It is
+// immutable, and safe for concurrent use. It comes from [Load], [Read], [New]
+// or an estimator.
+type Model struct {
+	spec       Spec
+	encoder    *encode.Encoder
+	network    *hidden.Network
+	categories []map[string]int
+	scratch    sync.Pool // of *[]float64
+}
+
+// New returns the model that a spec describes. It copies the spec.
+func New(spec Spec) (*Model, error) {
+	if err := spec.check(); err != nil {
+		return nil, fmt.Errorf("sparsemodel: %w", err)
+	}
+	spec = spec.clone()
+	m := &Model{spec: spec, categories: make([]map[string]int, len(spec.Features))}
+	features := make([]encode.Feature, len(spec.Features))
+	for j, f := range spec.Features {
+		features[j] = encode.Feature(f)
+		if len(f.Categories) > 0 {
+			m.categories[j] = make(map[string]int, len(f.Categories))
+		}
+		for i, text := range f.Categories {
+			m.categories[j][text] = i
+		}
+	}
+	var err error
+	if m.encoder, err = encode.New(features); err != nil {
+		return nil, fmt.Errorf("sparsemodel: %w", err)
+	}
+
+	b := dense.New(m.Neurons(), m.Outputs())
+	spec.OutputWeights.DoNonZero(func(i, k int, v float64) { dense.Row(b, i)[k] = v })
+	m.network = hidden.Layer{
+		Activation: hidden.Activation(spec.Activation), Degree: spec.Degree,
+		Weights: dense.Over(spec.InputWeights, m.Neurons(), m.encoder.Inputs()), Bias: spec.Biases,
+	}.Network(b, spec.Intercept)
+	return m, nil
+}
+
+// Spec returns a copy of everything in the model.
+func (m *Model) Spec() Spec { return m.spec.clone() }
+
+// Features returns the columns of a row, in order.
+func (m *Model) Features() []Feature { return cloneFeatures(m.spec.Features) }
+
+// Targets names a regressor's outputs, or a classifier's class column.
+func (m *Model) Targets() []string { return slices.Clone(m.spec.Targets) }
+
+// Classes returns a classifier's labels, in the order of its probabilities. A
+// regressor has none.
+func (m *Model) Classes() []string { return slices.Clone(m.spec.Classes) }
+
+// NumericClasses reports whether the labels stand for numbers.
+func (m *Model) NumericClasses() bool { return m.spec.NumericClasses }
+
+// Outputs returns the number of scores for a row: one for each target or class,
+// except that two classes share one, which is positive for the second.
+func (m *Model) Outputs() int { return len(m.spec.Intercept) }
+
+// Neurons returns the number of neurons that survived training.
+func (m *Model) Neurons() int { return len(m.spec.Biases) }
+
+// OutputWeights returns a copy of B, with a row for each surviving neuron and
+// a column for each output.
+func (m *Model) OutputWeights() *sparse.CSR { return cloneCSR(m.spec.OutputWeights) }
+
+// Settings returns the settings with which the model was trained, by name.
+func (m *Model) Settings() map[string]string { return maps.Clone(m.spec.Settings) }
+
+// Category returns the cell for a category of the feature at the given
+// position. For one that training did not see, that is NaN: it counts as
+// missing.
+func (m *Model) Category(feature int, text string) float64 {
+	if feature >= 0 && feature < len(m.categories) {
+		if i, ok := m.categories[feature][text]; ok {
+			return float64(i)
+		}
+	}
+	return math.NaN()
+}

@@ -1,0 +1,178 @@
+package sparsemodel
+
+import (
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/golearnelm/elm/internal/calibrate"
+	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/table"
+)
+
+var (
+	errEmpty     = errors.New("sparsemodel: the model is empty; get one from Load, Read, New or a fitted estimator")
+	errRegressor = errors.New("sparsemodel: a regressor has no classes; its predictions are its scores")
+	errOverflow  = errors.New("the scores overflow: the row is far outside the training data")
+)
+
+// Scores stores the network's outputs for a row in dst, whose length must be
+// [Model.Outputs]. They are a regressor's predictions, in the targets' own
+// units, or a classifier's raw scores, which aim at 1 for the right class and
+// −1 for the others. It does not allocate, and gives the same bits as
+// [Model.BatchScores].
+func (m *Model) Scores(dst, row []float64) error {
+	if err := m.checkWidth(len(row)); err != nil {
+		return err
+	}
+	if len(dst) != m.Outputs() {
+		return fmt.Errorf("sparsemodel: dst has length %d, but the model has %d outputs", len(dst), m.Outputs())
+	}
+	buffer := m.borrow(m.encoder.Inputs())
+	defer m.scratch.Put(buffer)
+	if err := m.encoder.Encode(*buffer, row); err != nil {
+		return fmt.Errorf("sparsemodel: %w", err)
+	}
+	if m.network.Score(dst, *buffer); !dense.Finite(dst) {
+		return fmt.Errorf("sparsemodel: %w", errOverflow)
+	}
+	return nil
+}
+
+// Label returns the class of a row. It does not allocate.
+func (m *Model) Label(row []float64) (string, error) {
+	if err := m.checkClassifier(); err != nil {
+		return "", err
+	}
+	scores := m.borrow(m.Outputs())
+	defer m.scratch.Put(scores)
+	if err := m.Scores(*scores, row); err != nil {
+		return "", err
+	}
+	return m.spec.Classes[encode.Decide(*scores, len(m.spec.Classes))], nil
+}
+
+// Probabilities stores the probability of each of [Model.Classes] in dst. The
+// largest is always that of the row's label. It does not allocate.
+func (m *Model) Probabilities(dst, row []float64) error {
+	if err := m.checkClassifier(); err != nil {
+		return err
+	}
+	if len(dst) != len(m.spec.Classes) {
+		return fmt.Errorf("sparsemodel: dst has length %d, but the model has %d classes", len(dst), len(m.spec.Classes))
+	}
+	scores := dst[:m.Outputs()]
+	if err := m.Scores(scores, row); err != nil {
+		return err
+	}
+	calibrate.Probabilities(dst, scores, m.spec.Sharpness)
+	return nil
+}
+
+// BatchScores returns the scores of each row of x, using all cores. For an x
+// without rows it returns an empty matrix. An error counts rows from 1.
+func (m *Model) BatchScores(x mat.Matrix) (*mat.Dense, error) {
+	if x == nil || x == (*mat.Dense)(nil) {
+		return nil, errors.New("sparsemodel: the matrix is nil")
+	}
+	n, width := x.Dims()
+	if n == 0 {
+		return new(mat.Dense), nil
+	}
+	if err := m.checkWidth(width); err != nil {
+		return nil, err
+	}
+	rows, scores, inputs := dense.Of(x), dense.New(n, m.Outputs()), m.encoder.Inputs()
+	err := table.Chunks(n, encode.BlockRows(inputs), func(_, lo, hi int) error {
+		buffer := m.borrow((hi - lo) * inputs)
+		defer m.scratch.Put(buffer)
+		block := dense.Over(*buffer, hi-lo, inputs)
+		for i := lo; i < hi; i++ {
+			if err := m.encoder.Encode(dense.Row(block, i-lo), dense.Row(rows, i)); err != nil {
+				return fmt.Errorf("sparsemodel: row %d, %w", i+1, err)
+			}
+		}
+		m.network.Scores(dense.Rows(scores, lo, hi), block)
+		for i := lo; i < hi; i++ {
+			if !dense.Finite(dense.Row(scores, i)) {
+				return fmt.Errorf("sparsemodel: row %d: %w", i+1, errOverflow)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return dense.Wrap(scores), nil
+}
+
+// BatchLabels returns the class of each row of x.
+func (m *Model) BatchLabels(x mat.Matrix) ([]string, error) {
+	scores, err := m.classScores(x)
+	if err != nil {
+		return nil, err
+	}
+	labels := make([]string, scores.Rows)
+	for i := range labels {
+		labels[i] = m.spec.Classes[encode.Decide(dense.Row(scores, i), len(m.spec.Classes))]
+	}
+	return labels, nil
+}
+
+// BatchProbabilities returns the probabilities for each row of x, with a column
+// for each of [Model.Classes].
+func (m *Model) BatchProbabilities(x mat.Matrix) (*mat.Dense, error) {
+	scores, err := m.classScores(x)
+	if err != nil {
+		return nil, err
+	}
+	return dense.Wrap(calibrate.Batch(scores, len(m.spec.Classes), m.spec.Sharpness)), nil
+}
+
+func (m *Model) classScores(x mat.Matrix) (dense.Matrix, error) {
+	if err := m.checkClassifier(); err != nil {
+		return dense.Matrix{}, err
+	}
+	scores, err := m.BatchScores(x)
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	return scores.RawMatrix(), nil
+}
+
+func (m *Model) empty() bool { return m == nil || m.network == nil }
+
+func (m *Model) checkWidth(cells int) error {
+	if m.empty() {
+		return errEmpty
+	}
+	if cells != len(m.spec.Features) {
+		return fmt.Errorf("sparsemodel: a row has %d cells, but the model has %d features", cells, len(m.spec.Features))
+	}
+	return nil
+}
+
+func (m *Model) checkClassifier() error {
+	if m.empty() {
+		return errEmpty
+	}
+	if len(m.spec.Classes) == 0 {
+		return errRegressor
+	}
+	return nil
+}
+
+// borrow returns a buffer of length n, to be put back in m.scratch.
+func (m *Model) borrow(n int) *[]float64 {
+	buffer, ok := m.scratch.Get().(*[]float64)
+	if !ok {
+		buffer = new([]float64)
+	}
+	if cap(*buffer) < n {
+		*buffer = make([]float64, n)
+	}
+	*buffer = (*buffer)[:n]
+	return buffer
+}

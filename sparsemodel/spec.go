@@ -1,0 +1,188 @@
+package sparsemodel
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/james-bowman/sparse"
+
+	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/encode"
+)
+
+// A Spec is everything that a model consists of, as plain data. [New] makes a
+// model of one, and [Model.Spec] gives it back.
+type Spec struct {
+	// Features are the columns of a row, in order.
+	Features []Feature
+	// Targets names a regressor's outputs, or a classifier's one class column.
+	Targets []string
+	// Classes are a classifier's labels. Up to two classes have one output,
+	// which is positive for the second; more have an output each.
+	Classes []string
+	// NumericClasses tells that the labels stand for numbers.
+	NumericClasses bool
+
+	// Activation is the neurons' function.
+	Activation Activation
+	// Degree is the exponent of [Power].
+	Degree int
+	// InputWeights has the weights of each neuron in turn, one for each input.
+	// The inputs are the numeric features in order, and then the categories of
+	// the others.
+	InputWeights []float64
+	// Biases has the bias of each neuron.
+	Biases []float64
+	// OutputWeights is B, with a row for each neuron and a column for each
+	// output.
+	OutputWeights *sparse.CSR
+	// Intercept is added to the outputs.
+	Intercept []float64
+	// Sharpness turns a classifier's scores into probabilities, which are in
+	// proportion to exp(Sharpness·score). Two classes have the scores −s and s.
+	Sharpness float64
+
+	// Settings records how the model was trained. Prediction does not read it.
+	Settings map[string]string
+}
+
+// A Feature is a column of a row, and the way in which it becomes inputs. A
+// numeric feature is one input. A categorical one is an input for each
+// category: 1 for the row's category, and 0 for the others.
+type Feature struct {
+	Name string
+	// Categories is empty for a numeric feature.
+	Categories []string
+	// Fill, Offset and Scale have an element for each of the feature's inputs.
+	// Fill stands in for a missing value or an unseen category, and an input x
+	// reaches the neurons as (x − Offset)·Scale.
+	Fill, Offset, Scale []float64
+}
+
+// An Activation is a neuron's function g. All but Gaussian give g(w·x + b) for
+// inputs x, weights w and bias b.
+type Activation int
+
+// The activations. Their values are part of the file format.
+const (
+	Sigmoid   Activation = iota // 1/(1 + exp(−z))
+	Tanh                        // tanh z
+	ReLU                        // max(z, 0)
+	Sine                        // sin z
+	HardLimit                   // 1 if z ≥ 0, else 0
+	Gaussian                    // exp(−b‖x − w‖²)
+	Power                       // z to the power Spec.Degree, for polynomial and linear kernels
+)
+
+var activationNames = []string{"sigmoid", "tanh", "relu", "sine", "hardlimit", "gaussian", "power"}
+
+// String returns the activation's name in lower case.
+func (a Activation) String() string {
+	if a < 0 || int(a) >= len(activationNames) {
+		return "Activation(" + strconv.Itoa(int(a)) + ")"
+	}
+	return activationNames[a]
+}
+
+// maxDegree bounds the exponent of Power.
+const maxDegree = 64
+
+// clone returns a deep copy of a checked spec.
+func (s Spec) clone() Spec {
+	s.Features = cloneFeatures(s.Features)
+	s.Targets, s.Classes = slices.Clone(s.Targets), slices.Clone(s.Classes)
+	s.InputWeights, s.Biases, s.Intercept = slices.Clone(s.InputWeights), slices.Clone(s.Biases), slices.Clone(s.Intercept)
+	s.OutputWeights = cloneCSR(s.OutputWeights)
+	s.Settings = maps.Clone(s.Settings)
+	return s
+}
+
+func cloneFeatures(features []Feature) []Feature {
+	clones := make([]Feature, len(features))
+	for j, f := range features {
+		clones[j] = Feature(encode.Feature(f).Clone())
+	}
+	return clones
+}
+
+func cloneCSR(b *sparse.CSR) *sparse.CSR {
+	raw := b.RawMatrix()
+	return sparse.NewCSR(raw.I, raw.J, slices.Clone(raw.Indptr), slices.Clone(raw.Ind), slices.Clone(raw.Data))
+}
+
+// check returns an error unless the parts of the spec fit together.
+func (s Spec) check() error {
+	neurons, outputs, inputs := len(s.Biases), len(s.Intercept), 0
+	for _, f := range s.Features {
+		inputs += encode.Feature(f).Width()
+	}
+	switch {
+	case s.Activation < Sigmoid || s.Activation > Power:
+		return fmt.Errorf("%v is unknown", s.Activation)
+	case s.Degree < 0 || s.Degree > maxDegree || s.Activation == Power && s.Degree == 0:
+		return fmt.Errorf("the degree is %d, but must be from 1 to %d", s.Degree, maxDegree)
+	case int64(len(s.InputWeights)) != int64(neurons)*int64(inputs):
+		return fmt.Errorf("%d input weights do not suit %d neurons with %d inputs", len(s.InputWeights), neurons, inputs)
+	case !dense.Finite(s.InputWeights) || !dense.Finite(s.Biases) || !dense.Finite(s.Intercept):
+		return errors.New("a weight is not finite")
+	case s.Activation == Gaussian && neurons > 0 && slices.Min(s.Biases) <= 0:
+		return errors.New("the bias of a Gaussian neuron must be positive")
+	case s.OutputWeights == nil:
+		return errors.New("the output weights are missing")
+	}
+	raw := s.OutputWeights.RawMatrix()
+	if raw.I != neurons || raw.J != outputs {
+		return fmt.Errorf("the output weights are %d×%d, for %d neurons and %d outputs", raw.I, raw.J, neurons, outputs)
+	}
+	if err := checkCSR(neurons, outputs, raw.Indptr, raw.Ind, raw.Data); err != nil {
+		return err
+	}
+	return s.checkOutputs()
+}
+
+// checkCSR does the checks that package sparse leaves to its callers.
+func checkCSR(rows, cols int, starts, columns []int, values []float64) error {
+	malformed := errors.New("the output weights are not a well-formed sparse matrix")
+	if len(starts) != rows+1 || starts[0] != 0 || !slices.IsSorted(starts) || starts[rows] != len(columns) || len(values) != len(columns) || !dense.Finite(values) {
+		return malformed
+	}
+	for i := range rows {
+		previous := -1
+		for _, j := range columns[starts[i]:starts[i+1]] {
+			if j <= previous || j >= cols {
+				return malformed
+			}
+			previous = j
+		}
+	}
+	// Prediction uses a dense copy, which a small file must not make huge.
+	if int64(rows)*int64(cols) > 1<<20+16*int64(len(values)) {
+		return errors.New("the output weights are too sparse: beyond a million elements, at least 1 in 16 must be stored")
+	}
+	return nil
+}
+
+func (s Spec) checkOutputs() error {
+	if len(s.Classes) == 0 {
+		if len(s.Targets) == 0 || len(s.Targets) != len(s.Intercept) {
+			return fmt.Errorf("a regressor with %d outputs names %d targets", len(s.Intercept), len(s.Targets))
+		}
+		return nil
+	}
+	if len(s.Targets) != 1 || len(s.Intercept) != encode.Outputs(len(s.Classes)) {
+		return fmt.Errorf("a classifier of %d classes has %d outputs and names %d targets", len(s.Classes), len(s.Intercept), len(s.Targets))
+	}
+	for _, label := range s.Classes {
+		if v, err := strconv.ParseFloat(label, 64); s.NumericClasses && (err != nil || math.IsNaN(v)) {
+			return fmt.Errorf("the class %q is not a number", label)
+		}
+	}
+	if !(s.Sharpness > 0) || math.IsInf(s.Sharpness, 0) {
+		return fmt.Errorf("the sharpness is %v, but must be positive and finite", s.Sharpness)
+	}
+	return nil
+}
