@@ -1,0 +1,189 @@
+package golearnelm
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/sjwhitworth/golearn/base"
+
+	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/optim"
+	"github.com/golearnelm/elm/sparsemodel"
+)
+
+// Estimator is what all classifiers and regressors of this package have in
+// common. Only they implement it.
+type Estimator interface {
+	base.Classifier
+	FitContext(ctx context.Context, data Data, options ...Option) error
+	Model() *sparsemodel.Model
+	Report() Report
+
+	recipe() recipe
+}
+
+// ErrNotFitted is the error of an estimator that is used before it has a model.
+var ErrNotFitted = errors.New("golearnelm: the estimator has no model; call Fit or Load first")
+
+// fitted is what a fit or a load leaves. It is immutable.
+type fitted struct {
+	model    *sparsemodel.Model
+	features []table.Column
+
+	report       Report
+	path         *Path
+	start        *optim.Result
+	statistics   *Statistics
+	noStatistics string // why there are none
+	maxMemory    int64
+}
+
+func newFitted(model *sparsemodel.Model) *fitted {
+	f := &fitted{model: model, noStatistics: "a loaded model has none; fit from saved statistics instead"}
+	for _, feature := range model.Features() {
+		f.features = append(f.features, table.Column{Name: feature.Name, Categorical: len(feature.Categories) > 0, Categories: feature.Categories})
+	}
+	return f
+}
+
+// estimator has the methods that do not depend on the task.
+type estimator struct{ fitted *fitted }
+
+// keep takes on the outcome of a fit or a load, unless it failed.
+func (e *estimator) keep(f *fitted, err error) error {
+	if err != nil {
+		return prefixed(err)
+	}
+	e.fitted = f
+	return nil
+}
+
+func prefixed(err error) error {
+	if err == nil || errors.Is(err, ErrNotFitted) {
+		return err
+	}
+	return fmt.Errorf("golearnelm: %w", err)
+}
+
+// Model returns the trained model, or nil before Fit or Load.
+func (e *estimator) Model() *sparsemodel.Model {
+	if e.fitted == nil {
+		return nil
+	}
+	return e.fitted.model
+}
+
+// Report tells how the last fit went. It is zero before Fit, and after Load.
+func (e *estimator) Report() Report {
+	if e.fitted == nil {
+		return Report{}
+	}
+	r := e.fitted.report
+	r.Loss, r.HoldoutLoss, r.Notes = slices.Clone(r.Loss), slices.Clone(r.HoldoutLoss), slices.Clone(r.Notes)
+	return r
+}
+
+func (e *estimator) path() *Path {
+	if e.fitted == nil {
+		return nil
+	}
+	return e.fitted.path
+}
+
+func (e *estimator) describe(name string) string {
+	if e.fitted == nil {
+		return name + "(not fitted)"
+	}
+	m := e.fitted.model
+	return fmt.Sprintf("%s(%d features, %d neurons, %d outputs)", name, len(e.fitted.features), m.Neurons(), m.Outputs())
+}
+
+// Save writes the model to a file that Load and [sparsemodel.Load] read. If it
+// fails, an earlier file at that path stays whole.
+func (e *estimator) Save(path string) error {
+	if e.fitted == nil {
+		return ErrNotFitted
+	}
+	return prefixed(e.fitted.model.Save(path))
+}
+
+// modelKey names the one blob that a member of an ensemble stores.
+const modelKey = "ELM_MODEL"
+
+// SaveWithPrefix stores the bytes of the model's file within an ensemble's.
+func (e *estimator) SaveWithPrefix(writer *base.ClassifierSerializer, prefix string) error {
+	if e.fitted == nil {
+		return ErrNotFitted
+	}
+	if writer == nil {
+		return errors.New("golearnelm: the serializer is nil")
+	}
+	var file bytes.Buffer
+	if _, err := e.fitted.model.WriteTo(&file); err != nil {
+		return prefixed(err)
+	}
+	return prefixed(writer.WriteBytesForKey(writer.Prefix(prefix, modelKey), file.Bytes()))
+}
+
+// GetMetadata identifies the model's format to golearn.
+func (e *estimator) GetMetadata() base.ClassifierMetadataV1 {
+	return base.ClassifierMetadataV1{FormatVersion: 1, ClassifierName: "golearnelm", ClassifierVersion: "1"}
+}
+
+func readWithPrefix(reader *base.ClassifierDeserializer, prefix string) (*sparsemodel.Model, error) {
+	if reader == nil {
+		return nil, errors.New("the deserializer is nil")
+	}
+	file, err := reader.GetBytesForKey(reader.Prefix(prefix, modelKey))
+	if err != nil {
+		return nil, err
+	}
+	return sparsemodel.Read(bytes.NewReader(file))
+}
+
+// classifier and regressor each add the methods that depend on their task.
+type (
+	classifier struct{ estimator }
+	regressor  struct{ estimator }
+)
+
+// Load replaces the model by the classifier in a file. The settings stay as they
+// are; those of the file are in [sparsemodel.Model.Settings].
+func (c *classifier) Load(path string) error { return c.adopt(sparsemodel.Load(path)) }
+
+// LoadWithPrefix is Load for a member of an ensemble.
+func (c *classifier) LoadWithPrefix(reader *base.ClassifierDeserializer, prefix string) error {
+	return c.adopt(readWithPrefix(reader, prefix))
+}
+
+func (c *classifier) adopt(m *sparsemodel.Model, err error) error {
+	return c.keep(loaded(m, err, true))
+}
+
+// Load replaces the model by the regressor in a file. The settings stay as they
+// are; those of the file are in [sparsemodel.Model.Settings].
+func (r *regressor) Load(path string) error { return r.adopt(sparsemodel.Load(path)) }
+
+// LoadWithPrefix is Load for a member of an ensemble.
+func (r *regressor) LoadWithPrefix(reader *base.ClassifierDeserializer, prefix string) error {
+	return r.adopt(readWithPrefix(reader, prefix))
+}
+
+func (r *regressor) adopt(m *sparsemodel.Model, err error) error {
+	return r.keep(loaded(m, err, false))
+}
+
+func loaded(m *sparsemodel.Model, err error, classify bool) (*fitted, error) {
+	switch {
+	case err != nil:
+		return nil, err
+	case classify && len(m.Classes()) == 0:
+		return nil, errors.New("the file holds a regressor, which a classifier cannot load")
+	case !classify && len(m.Classes()) > 0:
+		return nil, errors.New("the file holds a classifier, which a regressor cannot load")
+	}
+	return newFitted(m), nil
+}

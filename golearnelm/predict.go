@@ -1,0 +1,136 @@
+package golearnelm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sjwhitworth/golearn/base"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/grid"
+	"github.com/golearnelm/elm/internal/table"
+)
+
+// Predict returns a grid with the class of each row of g, which needs the
+// features but not the class. With an error it returns an empty grid, never nil.
+func (c *classifier) Predict(g base.FixedDataGrid) (base.FixedDataGrid, error) {
+	if f := c.fitted; f != nil && f.soft() {
+		p, err := c.Probabilities(g)
+		if err != nil {
+			return grid.Empty(), err
+		}
+		ones := dense.New(p.RawMatrix().Rows, 1)
+		if k := slices.Index(f.model.Classes(), "1"); k >= 0 {
+			ones = dense.Columns(p.RawMatrix(), k, k+1)
+		}
+		return grid.Numbers(f.model.Targets(), ones), nil
+	}
+	t, scores, err := c.apply(g, false)
+	if err != nil {
+		return grid.Empty(), err
+	}
+	m := c.fitted.model
+	name, labels := m.Targets()[0], m.Classes()
+	return grid.Classes(name, labels, m.NumericClasses(), t.Attribute(name), scores.Rows, func(i int) int {
+		return encode.Decide(dense.Row(scores, i), len(labels))
+	}), nil
+}
+
+// soft reports whether the model was fitted with SoftScores on classes that suit it.
+func (f *fitted) soft() bool {
+	return f.model.NumericClasses() && f.model.Settings()[softScoresKey] != "" &&
+		!slices.ContainsFunc(f.model.Classes(), func(label string) bool { return label != "0" && label != "1" })
+}
+
+// Probabilities returns the probability of each class for each row of g, with the
+// columns in the order of Model().Classes(). They are calibrated on held-out
+// scores, and the largest is always that of the predicted class.
+func (c *classifier) Probabilities(g base.FixedDataGrid) (*mat.Dense, error) {
+	_, p, err := c.apply(g, true)
+	return dense.Wrap(p), err
+}
+
+// Predict returns a grid with the targets of each row of g, in their own units.
+// With an error it returns an empty grid, never nil.
+func (r *regressor) Predict(g base.FixedDataGrid) (base.FixedDataGrid, error) {
+	_, scores, err := r.apply(g, false)
+	if err != nil {
+		return grid.Empty(), err
+	}
+	return grid.Numbers(r.fitted.model.Targets(), scores), nil
+}
+
+// Scores returns the network's raw outputs for each row of g; see
+// [sparsemodel.Model.Scores]. For a grid without rows the matrix is empty.
+func (e *estimator) Scores(g base.FixedDataGrid) (*mat.Dense, error) {
+	_, scores, err := e.apply(g, false)
+	return dense.Wrap(scores), err
+}
+
+func (e *estimator) apply(g base.FixedDataGrid, probabilities bool) (*grid.Table, dense.Matrix, error) {
+	if e.fitted == nil {
+		return nil, dense.Matrix{}, ErrNotFitted
+	}
+	t, err := grid.New(g)
+	if err != nil {
+		return nil, dense.Matrix{}, prefixed(err)
+	}
+	out, err := e.fitted.apply(t, nil, probabilities)
+	return t, out, prefixed(err)
+}
+
+var cellBuffers = sync.Pool{New: func() any { return new([]float64) }}
+
+// apply returns the scores or the probabilities of the listed rows of a table, or
+// of all. Each block of rows is read, encoded and scored while it is in cache.
+func (f *fitted) apply(t table.Table, rows []int, probabilities bool) (dense.Matrix, error) {
+	read, err := table.Select(t, f.features)
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	n, row := t.Rows(), func(i int) int { return i }
+	if rows != nil {
+		n, row = len(rows), func(i int) int { return rows[i] }
+	}
+	batch, out := f.model.BatchScores, dense.New(n, f.model.Outputs())
+	if probabilities {
+		batch, out = f.model.BatchProbabilities, dense.New(n, len(f.model.Classes()))
+	}
+	width := len(f.features)
+	err = table.Chunks(n, encode.BlockRows(width), func(_, lo, hi int) error {
+		buffer := cellBuffers.Get().(*[]float64)
+		defer cellBuffers.Put(buffer)
+		*buffer = slices.Grow((*buffer)[:0], (hi-lo)*width)
+		cells := dense.Over(*buffer, hi-lo, width)
+		for i := lo; i < hi; i++ {
+			if err := read(dense.Row(cells, i-lo), row(i)); err != nil {
+				return err
+			}
+		}
+		results, err := batch(dense.Wrap(cells))
+		if err != nil {
+			return f.locate(err, cells, func(i int) int { return row(lo + i) })
+		}
+		dense.Copy(dense.Rows(out, lo, hi), results.RawMatrix())
+		return nil
+	})
+	if err != nil {
+		return dense.Matrix{}, err
+	}
+	return out, nil
+}
+
+// locate restates the error of a block with the table's number for its row.
+func (f *fitted) locate(err error, cells dense.Matrix, row func(int) int) error {
+	scores := make([]float64, f.model.Outputs())
+	for i := range cells.Rows {
+		if cause := f.model.Scores(scores, dense.Row(cells, i)); cause != nil {
+			return fmt.Errorf("row %d, %s", row(i)+1, strings.TrimPrefix(cause.Error(), "sparsemodel: "))
+		}
+	}
+	return err
+}

@@ -1,0 +1,290 @@
+package golearnelm
+
+import (
+	"context"
+
+	"github.com/sjwhitworth/golearn/base"
+)
+
+// ELMRegressor is [ELM] for one or several numeric targets.
+type ELMRegressor struct {
+	Settings
+	LayerSettings
+	RidgeSettings
+	LossSettings
+	ConvergenceSettings
+	TargetSettings
+	regressor
+}
+
+// NewELMRegressor returns an ELMRegressor with the default settings.
+func NewELMRegressor() *ELMRegressor {
+	return &ELMRegressor{
+		Settings:            defaultSettings(),
+		LayerSettings:       defaultLayer(),
+		RidgeSettings:       RidgeSettings{C: Auto},
+		ConvergenceSettings: defaultConvergence(),
+		TargetSettings:      defaultTargets(),
+	}
+}
+
+func (e *ELMRegressor) recipe() recipe {
+	return recipe{
+		method: "elm", Settings: e.Settings,
+		layer: new(e.LayerSettings), ridge: new(e.RidgeSettings), loss: new(e.LossSettings),
+		convergence: new(e.ConvergenceSettings), targets: new(e.TargetSettings),
+	}
+}
+
+// Fit trains on a grid, and replaces any earlier model.
+func (e *ELMRegressor) Fit(g base.FixedDataGrid) error {
+	return e.FitContext(context.Background(), FromGrid(g))
+}
+
+// FitContext is Fit for any kind of [Data], with options, until ctx ends.
+func (e *ELMRegressor) FitContext(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().fit(ctx, data, options))
+}
+
+// Update adds rows to those of earlier fits, and solves again. See [Statistics].
+func (e *ELMRegressor) Update(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().update(ctx, e.fitted, data, options))
+}
+
+// String describes the estimator and its model in a line.
+func (e *ELMRegressor) String() string { return e.describe("ELMRegressor") }
+
+// GRRegressor is [GRELM] for one or several numeric targets. With one, it is the
+// elastic-net R-ELM.
+type GRRegressor struct {
+	Settings
+	LayerSettings
+	RidgeSettings
+	PruningSettings
+	LossSettings
+	ConvergenceSettings
+	TargetSettings
+	regressor
+}
+
+// NewGRRegressor returns a GRRegressor with the default settings.
+func NewGRRegressor() *GRRegressor {
+	return &GRRegressor{
+		Settings:            defaultSettings(),
+		LayerSettings:       defaultLayer(),
+		RidgeSettings:       RidgeSettings{C: Auto},
+		PruningSettings:     defaultPruning(),
+		ConvergenceSettings: defaultConvergence(),
+		TargetSettings:      defaultTargets(),
+	}
+}
+
+func (e *GRRegressor) recipe() recipe {
+	return recipe{
+		method: "grelm", Settings: e.Settings,
+		layer: new(e.LayerSettings), ridge: new(e.RidgeSettings), pruning: new(e.PruningSettings),
+		loss: new(e.LossSettings), convergence: new(e.ConvergenceSettings), targets: new(e.TargetSettings),
+	}
+}
+
+// Fit trains on a grid, and replaces any earlier model.
+func (e *GRRegressor) Fit(g base.FixedDataGrid) error {
+	return e.FitContext(context.Background(), FromGrid(g))
+}
+
+// FitContext is Fit for any kind of [Data], with options, until ctx ends.
+func (e *GRRegressor) FitContext(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().fit(ctx, data, options))
+}
+
+// Update adds rows to those of earlier fits, and solves again. See [Statistics].
+func (e *GRRegressor) Update(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().update(ctx, e.fitted, data, options))
+}
+
+// Path returns the λ₁ path of the last fit, or nil if it did not search λ₁.
+func (e *GRRegressor) Path() *Path { return e.path() }
+
+// String describes the estimator and its model in a line.
+func (e *GRRegressor) String() string { return e.describe("GRRegressor") }
+
+// DGRRegressor is [DGRELM] for one or several numeric targets.
+type DGRRegressor struct {
+	Settings
+	LayerSettings
+	RidgeSettings
+	PruningSettings
+	ShardSettings
+	ConvergenceSettings
+	TargetSettings
+	regressor
+}
+
+// NewDGRRegressor returns a DGRRegressor with the default settings.
+func NewDGRRegressor() *DGRRegressor {
+	return &DGRRegressor{
+		Settings:            defaultSettings(),
+		LayerSettings:       defaultLayer(),
+		RidgeSettings:       RidgeSettings{C: Auto},
+		PruningSettings:     defaultPruning(),
+		ShardSettings:       ShardSettings{Shards: defaultShards},
+		ConvergenceSettings: defaultConvergence(),
+		TargetSettings:      defaultTargets(),
+	}
+}
+
+func (e *DGRRegressor) recipe() recipe {
+	return recipe{
+		method: "dgrelm", Settings: e.Settings,
+		layer: new(e.LayerSettings), ridge: new(e.RidgeSettings), pruning: new(e.PruningSettings),
+		shards: new(e.ShardSettings), convergence: new(e.ConvergenceSettings), targets: new(e.TargetSettings),
+	}
+}
+
+// Fit trains on a grid, and replaces any earlier model.
+func (e *DGRRegressor) Fit(g base.FixedDataGrid) error {
+	return e.FitContext(context.Background(), FromGrid(g))
+}
+
+// FitContext is Fit for any kind of [Data], with options, until ctx ends.
+func (e *DGRRegressor) FitContext(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().fit(ctx, data, options))
+}
+
+// Update adds rows to those of earlier fits, and solves again. See [Statistics].
+func (e *DGRRegressor) Update(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().update(ctx, e.fitted, data, options))
+}
+
+// Path returns the λ₁ path of the last fit, or nil if it did not search λ₁.
+func (e *DGRRegressor) Path() *Path { return e.path() }
+
+// String describes the estimator and its model in a line.
+func (e *DGRRegressor) String() string { return e.describe("DGRRegressor") }
+
+// KernelRegressor is [KernelELM] for one or several numeric targets.
+type KernelRegressor struct {
+	Settings
+	KernelSettings
+	RidgeSettings
+	TargetSettings
+	regressor
+}
+
+// NewKernelRegressor returns a KernelRegressor with the default settings.
+func NewKernelRegressor() *KernelRegressor {
+	return &KernelRegressor{
+		Settings:       defaultSettings(),
+		KernelSettings: defaultKernel(),
+		RidgeSettings:  RidgeSettings{C: Auto},
+		TargetSettings: defaultTargets(),
+	}
+}
+
+func (e *KernelRegressor) recipe() recipe {
+	return recipe{
+		method: "kernel", Settings: e.Settings,
+		kernel: new(e.KernelSettings), ridge: new(e.RidgeSettings), targets: new(e.TargetSettings),
+	}
+}
+
+// Fit trains on a grid, and replaces any earlier model.
+func (e *KernelRegressor) Fit(g base.FixedDataGrid) error {
+	return e.FitContext(context.Background(), FromGrid(g))
+}
+
+// FitContext is Fit for any kind of [Data], with options, until ctx ends.
+func (e *KernelRegressor) FitContext(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().fit(ctx, data, options))
+}
+
+// String describes the estimator and its model in a line.
+func (e *KernelRegressor) String() string { return e.describe("KernelRegressor") }
+
+// GDRegressor is GD-ELM, which trains by gradient descent. On the output weights
+// alone, a step costs the same however many rows there are.
+type GDRegressor struct {
+	Settings
+	LayerSettings
+	DescentSettings
+	TargetSettings
+	// Step is the step size. Auto, the default, takes the inverse of the error's
+	// largest curvature. A step that diverges is an error.
+	Step float64
+	regressor
+}
+
+// NewGDRegressor returns a GDRegressor with the default settings.
+func NewGDRegressor() *GDRegressor {
+	return &GDRegressor{
+		Settings:        defaultSettings(),
+		LayerSettings:   defaultLayer(),
+		TargetSettings:  defaultTargets(),
+		DescentSettings: DescentSettings{MaxIterations: 15000, Patience: Auto},
+		Step:            Auto,
+	}
+}
+
+func (e *GDRegressor) recipe() recipe {
+	return recipe{
+		method: "gd", Settings: e.Settings,
+		layer: new(e.LayerSettings), descent: new(e.DescentSettings), targets: new(e.TargetSettings),
+		step: new(e.Step),
+	}
+}
+
+// Fit trains on a grid, and replaces any earlier model.
+func (e *GDRegressor) Fit(g base.FixedDataGrid) error {
+	return e.FitContext(context.Background(), FromGrid(g))
+}
+
+// FitContext is Fit for any kind of [Data], with options, until ctx ends.
+func (e *GDRegressor) FitContext(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().fit(ctx, data, options))
+}
+
+// String describes the estimator and its model in a line.
+func (e *GDRegressor) String() string { return e.describe("GDRegressor") }
+
+// LMRegressor is LM-ELM, which trains by Levenberg-Marquardt steps.
+type LMRegressor struct {
+	Settings
+	LayerSettings
+	DescentSettings
+	TargetSettings
+	// Mu is the first step's damping μ, which then adapts. Default Auto.
+	Mu float64
+	regressor
+}
+
+// NewLMRegressor returns an LMRegressor with the default settings.
+func NewLMRegressor() *LMRegressor {
+	return &LMRegressor{
+		Settings:        defaultSettings(),
+		LayerSettings:   defaultLayer(),
+		TargetSettings:  defaultTargets(),
+		DescentSettings: DescentSettings{MaxIterations: 70, Holdout: defaultHoldoutLM, Patience: Auto},
+		Mu:              Auto,
+	}
+}
+
+func (e *LMRegressor) recipe() recipe {
+	return recipe{
+		method: "lm", Settings: e.Settings,
+		layer: new(e.LayerSettings), descent: new(e.DescentSettings), targets: new(e.TargetSettings),
+		mu: new(e.Mu),
+	}
+}
+
+// Fit trains on a grid, and replaces any earlier model.
+func (e *LMRegressor) Fit(g base.FixedDataGrid) error {
+	return e.FitContext(context.Background(), FromGrid(g))
+}
+
+// FitContext is Fit for any kind of [Data], with options, until ctx ends.
+func (e *LMRegressor) FitContext(ctx context.Context, data Data, options ...Option) error {
+	return e.keep(e.recipe().fit(ctx, data, options))
+}
+
+// String describes the estimator and its model in a line.
+func (e *LMRegressor) String() string { return e.describe("LMRegressor") }

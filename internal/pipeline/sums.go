@@ -1,0 +1,144 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/hidden"
+	"github.com/golearnelm/elm/internal/wire"
+	"github.com/golearnelm/elm/optim"
+	"github.com/golearnelm/elm/parallel"
+)
+
+// Sums are Σ w·aᵀa over rows a = [h 1 t]: HᵀH, HᵀT and all else that a squared
+// loss needs, from one symmetric product. They add over rows.
+type Sums struct {
+	neurons int
+	a       dense.Matrix // its upper triangle
+}
+
+// NewSums returns the sums of no rows.
+func NewSums(neurons, outputs int) *Sums {
+	n := neurons + 1 + outputs
+	return &Sums{neurons, dense.New(n, n)}
+}
+
+// sumRows returns how many rows of so many inputs to sum at a time.
+func sumRows(inputs int) int { return min(max(1<<19/inputs, 256), 4096) }
+
+func (s *Sums) accumulate(layer *hidden.Packed, b Block) {
+	for lo, size := 0, sumRows(b.X.Cols); lo < b.Len(); lo += size {
+		part := b.Slice(lo, min(lo+size, b.Len()))
+		extra := dense.New(part.Len(), 1+part.T.Cols)
+		floats.AddConst(1, extra.Data)
+		dense.Copy(dense.Columns(extra, 1, extra.Cols), part.T)
+		var roots []float64
+		if slices.ContainsFunc(part.W, func(w float64) bool { return w != 1 }) {
+			for _, w := range part.W {
+				roots = append(roots, math.Sqrt(w))
+			}
+		}
+		layer.Accumulate(dense.Upper(s.a), part.X, extra, roots)
+	}
+}
+
+// Plus returns the sums of the rows of both.
+func (s *Sums) Plus(o *Sums) *Sums {
+	sum := &Sums{s.neurons, dense.Clone(s.a)}
+	floats.Add(sum.a.Data, o.a.Data)
+	return sum
+}
+
+// Shares returns the weight of each of so many classes.
+func (s *Sums) Shares(classes int) []float64 {
+	totals, shares := dense.Row(s.a, s.neurons)[s.neurons:], make([]float64, classes)
+	for k := range shares {
+		column, sign := encode.Output(k, classes)
+		shares[k] = (totals[0] + sign*totals[1+column]) / 2
+	}
+	return shares
+}
+
+// Problem returns the problem of the summed rows.
+func (s *Sums) Problem(intercept bool) (*optim.Problem, error) {
+	return optim.FromSums(mat.NewSymDense(s.a.Rows, s.a.Data), s.neurons, intercept)
+}
+
+// packed returns the upper triangle, row by row.
+func (s *Sums) packed() []float64 {
+	packed := make([]float64, 0, s.a.Rows*(s.a.Rows+1)/2)
+	for i := range s.a.Rows {
+		packed = append(packed, dense.Row(s.a, i)[i:]...)
+	}
+	return packed
+}
+
+func unpack(packed []float64, neurons, outputs int) *Sums {
+	s := NewSums(neurons, outputs)
+	for i := range s.a.Rows {
+		packed = packed[copy(dense.Row(s.a, i)[i:], packed):]
+	}
+	return s
+}
+
+// over returns the sums over all ranks, in one reduction.
+func (s *Sums) over(ctx context.Context, group parallel.Reducer) (*Sums, error) {
+	if group.Size() == 1 {
+		return s, nil
+	}
+	packed := s.packed()
+	if err := group.AllReduce(ctx, packed); err != nil {
+		return nil, err
+	}
+	return unpack(packed, s.neurons, s.a.Rows-s.neurons-1), nil
+}
+
+// Recode returns the sums that the same rows would have under a schema with more
+// classes. Each target column is then an old one, its opposite, or all −1.
+func (s *Sums) Recode(from, to *Schema) *Sums {
+	if len(from.Classes) == len(to.Classes) {
+		return s
+	}
+	ones := s.neurons
+	r := NewSums(s.neurons, to.Outputs())
+	source, sign := make([]int, r.a.Rows), make([]float64, r.a.Rows)
+	for i := range ones + 1 {
+		source[i], sign[i] = i, 1
+	}
+	for k, label := range to.Classes {
+		column, polarity := encode.Output(k, len(to.Classes))
+		j := ones + 1 + column
+		source[j], sign[j] = ones, -polarity
+		if old := slices.Index(from.Classes, label); old >= 0 {
+			oldColumn, oldPolarity := encode.Output(old, len(from.Classes))
+			source[j], sign[j] = ones+1+oldColumn, polarity*oldPolarity
+		}
+	}
+	for i, si := range source {
+		for j := i; j < len(source); j++ {
+			dense.Row(r.a, i)[j] = sign[i] * sign[j] * dense.Row(s.a, min(si, source[j]))[max(si, source[j])]
+		}
+	}
+	return r
+}
+
+// Layout visits the sums for a file. After reading, call the function that it
+// returns, which completes and checks them.
+func (s *Sums) Layout(c *wire.Codec) (finish func(neurons, outputs int) error) {
+	packed := s.packed()
+	c.Floats(&packed)
+	return func(neurons, outputs int) error {
+		if n := int64(neurons + 1 + outputs); int64(len(packed)) != n*(n+1)/2 || !dense.Finite(packed) {
+			return errors.New("its sums do not suit its layer")
+		}
+		*s = *unpack(packed, neurons, outputs)
+		return nil
+	}
+}

@@ -1,0 +1,256 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/table"
+)
+
+// MaxClasses is the most classes that a classifier takes.
+const MaxClasses = 1000
+
+// A Survey is what one pass over the data finds.
+type Survey struct {
+	// Rows counts this rank's rows of positive weight, and Total all ranks'.
+	Rows, Total int
+	// Spread is the root mean square of the norm of an encoded row.
+	Spread float64
+	// Shares has the weight of each of the schema's classes.
+	Shares []float64
+
+	in       Input
+	read     int // rows of any weight
+	features []summary
+	targets  []summary
+	classes  summary        // by label, whether the class column is text or numbers
+	byValue  map[uint64]int // the class of each cell of that column
+	counts   map[string]int // this rank's rows of each class
+	sample   reservoir
+}
+
+// NewSurvey reads the data once. Given its number of columns, keep says how
+// many rows to sample. If known is not nil, its columns are the ones to read.
+func NewSurvey(ctx context.Context, in Input, known *Schema, keep func(columns int) int) (*Survey, error) {
+	s := &Survey{in: in, byValue: make(map[uint64]int), counts: make(map[string]int)}
+	for t, err := range in.Source {
+		if err == nil && s.features == nil {
+			err = s.begin(t, known, keep)
+		}
+		if err == nil {
+			err = s.add(ctx, t)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case in.Weights != nil && len(in.Weights) != s.read:
+		return nil, fmt.Errorf("there are %d weights for %d rows", len(in.Weights), s.read)
+	case s.read == 0:
+		return nil, errors.New("the data has no rows")
+	case s.Rows == 0:
+		return nil, errors.New("every row has a weight of zero")
+	}
+	return s, nil
+}
+
+func (s *Survey) begin(t table.Table, known *Schema, keep func(int) int) error {
+	features, targets, err := s.in.Roles(t)
+	if known != nil {
+		features, targets, err = known.FeatureColumns(), known.targetColumns(false), nil
+	}
+	s.features, s.targets = blank(features), blank(targets)
+	s.sample = reservoir{limit: keep(len(features) + len(targets)), random: Random(s.in.Seed, forSample)}
+	return err
+}
+
+// declare adds a table's categories to the summaries' own.
+func declare(summaries []summary, t table.Table) error {
+	byName := make(map[string]*summary, len(summaries))
+	for j := range summaries {
+		byName[summaries[j].Name] = &summaries[j]
+	}
+	for _, c := range t.Columns() {
+		if s := byName[c.Name]; s != nil {
+			if err := s.absorb(summary{Column: c}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Survey) add(ctx context.Context, t table.Table) error {
+	if err := errors.Join(declare(s.features, t), declare(s.targets, t)); err != nil {
+		return err
+	}
+	read, err := table.Select(t, columnsOf(s.features))
+	if err != nil {
+		return err
+	}
+	labels, err := s.in.labeller(t, columnsOf(s.targets), s.read)
+	if err != nil {
+		return err
+	}
+	step := min(max(1<<22/len(s.features), 64), 1<<15)
+	weights := make([]float64, min(step, t.Rows()))
+	for lo := 0; lo < t.Rows(); lo += step {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		weights = weights[:min(step, t.Rows()-lo)]
+		if err := s.addLabels(labels, read, lo, weights); err != nil {
+			return err
+		}
+		if err := s.addFeatures(read, lo, weights); err != nil {
+			return err
+		}
+		s.in.Progress("reading", s.read+lo+len(weights), 0)
+	}
+	s.read += t.Rows()
+	return nil
+}
+
+// addLabels surveys the targets of the rows from lo on, stores their weights,
+// and samples them.
+func (s *Survey) addLabels(labels *labeller, read table.Reader, lo int, weights []float64) error {
+	tallies, counts := make([]tally, len(s.targets)), make([]int, len(s.classes.Categories))
+	for k, label := range s.classes.Categories {
+		counts[k] = s.counts[label]
+	}
+	for i := range weights {
+		targets, w, err := labels.at(lo + i)
+		if err != nil {
+			return err
+		}
+		if weights[i] = w; w == 0 {
+			continue
+		}
+		ticket := s.Rows
+		if s.in.Classify {
+			k, err := s.classOf(targets[0])
+			if err != nil {
+				return err
+			}
+			if k == len(counts) {
+				counts = append(counts, 0)
+			}
+			ticket = counts[k]
+			counts[k]++
+			s.classes.weights[k] += w
+		}
+		for k, v := range targets {
+			tallies[k].add(v, w)
+		}
+		if cells := s.sample.offer(s.Rows, s.read+lo+i, ticket, len(s.features)+len(targets)+1); cells != nil {
+			cells[len(s.features)+copy(cells[len(s.features):], targets)] = w
+			if err := read(cells, lo+i); err != nil {
+				return err
+			}
+		}
+		s.Rows++
+	}
+	for k, t := range tallies {
+		s.targets[k].merge(t.moments())
+	}
+	for k, label := range s.classes.Categories {
+		s.counts[label] = counts[k]
+	}
+	return nil
+}
+
+func (s *Survey) classOf(cell float64) (int, error) {
+	k, ok := s.byValue[math.Float64bits(cell)]
+	if ok {
+		return k, nil
+	}
+	k = s.classes.category(s.targets[0].Text(cell))
+	s.byValue[math.Float64bits(cell)] = k
+	return k, checkClassCount(s.targets[0].Name, k+1)
+}
+
+func checkClassCount(column string, classes int) error {
+	if classes > MaxClasses {
+		return fmt.Errorf("the class column %q has more than %d values; for a quantity, use a regressor", column, MaxClasses)
+	}
+	return nil
+}
+
+// addFeatures surveys the features of the rows from lo on, in parts whose sizes
+// do not depend on the number of cores.
+func (s *Survey) addFeatures(read table.Reader, lo int, weights []float64) error {
+	const parts = 8
+	size := max((len(weights)+parts-1)/parts, 256)
+	tallies, counts := make([][]tally, parts), make([][][]float64, parts)
+	err := table.Chunks(len(weights), size, func(part, from, to int) error {
+		tally, count, cells := make([]tally, len(s.features)), make([][]float64, len(s.features)), make([]float64, len(s.features))
+		for j := range count {
+			if s.features[j].Categorical {
+				count[j] = make([]float64, len(s.features[j].Categories))
+			}
+		}
+		tallies[part], counts[part] = tally, count
+		for i := from; i < to; i++ {
+			w := weights[i]
+			if w == 0 {
+				continue
+			}
+			if err := read(cells, lo+i); err != nil {
+				return err
+			}
+			for j, v := range cells {
+				switch {
+				case !(math.Abs(v) <= encode.Limit):
+					if !math.IsNaN(v) {
+						return badValue(s.read+lo+i, s.features[j].Name, v)
+					}
+				case count[j] != nil:
+					count[j][int(v)] += w
+				default:
+					tally[j].add(v, w)
+				}
+			}
+		}
+		return nil
+	})
+	for part := range tallies {
+		for j, t := range tallies[part] {
+			s.features[j].merge(t.moments())
+			for k, w := range counts[part][j] {
+				s.features[j].weights[k] += w
+			}
+		}
+	}
+	return err
+}
+
+// A reservoir is a uniform sample of the rows so far: all of them, in order,
+// until there are more than its limit.
+type reservoir struct {
+	limit   int
+	random  *rand.Rand
+	cells   []float64 // each row's features, targets and weight
+	index   []int     // each row's number in the source
+	tickets []int     // the number of rows of its class before it
+}
+
+// offer returns the place for a row's cells, or nil if it is not sampled.
+func (r *reservoir) offer(earlier, index, ticket, width int) []float64 {
+	slot := earlier
+	if earlier < r.limit {
+		if len(r.cells)+width > cap(r.cells) {
+			r.cells = slices.Grow(r.cells, width*min(max(earlier, 1<<18/width, 1), r.limit-earlier))
+		}
+		r.cells, r.index, r.tickets = r.cells[:len(r.cells)+width], append(r.index, 0), append(r.tickets, 0)
+	} else if slot = int(r.random.Uint64() % uint64(earlier+1)); slot >= r.limit {
+		return nil
+	}
+	r.index[slot], r.tickets[slot] = index, ticket
+	return r.cells[slot*width:][:width]
+}
