@@ -1,0 +1,12 @@
+//go:build cgo
+
+package main
+
+import "testing"
+
+func TestGolearnClassifiersLearn(t *testing.T) {
+	r := quickly(t, "golearn")
+	for _, name := range []string{"default ELM", "default GR-ELM", "random forest", "KNN"} {
+		r.Between("satimage | "+name, 0, 70, 95)
+	}
+}
