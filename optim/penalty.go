@@ -72,10 +72,10 @@ func (p Penalty) stiffness(norms []float64) float64 {
 }
 
 // goodRho returns the ADMM penalty parameter for a solution with the given row
-// norms. Convergence is fastest at a few times the penalty's own curvature.
+// norms. Convergence is fastest at two or three times the penalty's own curvature.
 func (p Penalty) goodRho(norms []float64) float64 {
 	if curvature := p.Lambda2 + p.stiffness(norms); curvature > 0 {
-		return 4 * curvature
+		return 2.5 * curvature
 	}
 	return 1
 }

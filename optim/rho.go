@@ -34,7 +34,11 @@ func (s *splitting) schedule() func(iteration int, gap float64) float64 {
 // adaptive follows Penalty.goodRho, but keeps a factorisation, one from an
 // earlier solve too, until its ρ is off by enough to repay another.
 func (s *splitting) adaptive() func(int, float64) float64 {
-	const tolerated, mostChanges = 4, 8
+	const mostChanges = 8
+	tolerated := 3.5
+	if p := s.p; p.neurons <= 256 || p.rows != nil && p.rows.h.Rows <= 256 { // factorising is cheap
+		tolerated = 2
+	}
 	var rho float64
 	if len(s.cache) > 0 {
 		rho = s.cache[0].shift*s.penalty.C - s.penalty.Lambda2
@@ -66,7 +70,7 @@ func (s *splitting) alternating() func(int, float64) float64 {
 	return func(k int, _ float64) float64 {
 		stage := k / andersonMemory
 		if k%(2*andersonMemory) == 0 && stage <= 8 {
-			if good := 2 * s.penalty.goodRho(s.norms); low > 8*good || low < good/4 {
+			if good := 3 * s.penalty.goodRho(s.norms); low > 8*good || low < good/4 {
 				low = good
 			}
 		}

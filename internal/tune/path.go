@@ -2,9 +2,7 @@ package tune
 
 import (
 	"math"
-	"os"
 	"slices"
-	"strconv"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -13,12 +11,13 @@ import (
 	"github.com/golearnelm/elm/optim"
 )
 
-func knob(name string, v float64) float64 {
-	if s := os.Getenv(name); s != "" {
-		v, _ = strconv.ParseFloat(s, 64)
-	}
-	return v
-}
+const (
+	// boost multiplies a ridge fit's C, since λ₁ takes over some of the
+	// regularisation from λ₂.
+	boost = 3
+	// rungs is the number of points of a path.
+	rungs = 10
+)
 
 // A Point is one penalty of a path.
 type Point struct {
@@ -40,8 +39,8 @@ func (s *search) choosePoint(t *trial) (*Choice, error) {
 	cs := s.Cs
 	if len(cs) == 0 {
 		c := t.penalty.C
-		if s.Budget == 0 { // λ₁ takes over some of the regularisation from λ₂
-			c *= knob("BOOST", 4)
+		if s.Budget == 0 {
+			c *= boost
 		}
 		cs = []float64{Round(c)}
 	}
@@ -100,8 +99,9 @@ func (s *search) ladder(t *trial, c float64) ([]float64, error) {
 	}
 	ends := make([]float64, 2)
 	if h.Group.Rank() == 0 {
-		ends[0] = p.Lambda1Max(c) / 4
-		ends[1] = min(s.ridge()*mat.Norm(ridge.B, 2)/math.Sqrt(float64(h.Neurons())), ends[0]/10)
+		most := p.Lambda1Max(c)
+		ends[1] = min(s.ridge()*mat.Norm(ridge.B, 2)/math.Sqrt(float64(h.Neurons())), most/40)
+		ends[0] = max(most/40, min(500*ends[1], most/4))
 	}
 	if err := h.Group.AllReduce(s.ctx, ends); err != nil {
 		return nil, err
@@ -109,11 +109,10 @@ func (s *search) ladder(t *trial, c float64) ([]float64, error) {
 	if ends[1] == 0 { // the targets are constant, or nothing relates to them
 		return []float64{1}, nil
 	}
-	rungs := int(knob("RUNGS", 12))
 	var lambdas []float64
 	for i := range rungs {
 		// The rungs are closer at the dense end, where the choice is usually made.
-		height := math.Pow(1-float64(i)/float64(rungs-1), 1.3)
+		height := math.Pow(1-float64(i)/(rungs-1), 1.3)
 		lambdas = append(lambdas, Round(ends[1]*math.Pow(ends[0]/ends[1], height)))
 	}
 	if s.Budget > 0 { // greedy selection from all neurons
@@ -135,9 +134,9 @@ func (s *search) pick(points []Point, classify bool) int {
 		return best
 	}
 	top := points[best].Score
-	slack := knob("REL", 0.02) * top.Loss
+	slack := 0.02 * top.Loss
 	if classify { // squared errors well inside the margin change no decision
-		slack += knob("ABS", 0.002)
+		slack += 0.002
 	}
 	for i, p := range points {
 		if p.Score.Loss <= top.Loss+s.Parsimony*slack && p.size < points[best].size {
