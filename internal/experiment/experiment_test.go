@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"bytes"
 	"math"
 	"os"
 	"path/filepath"
@@ -36,6 +37,22 @@ func TestReferences(t *testing.T) {
 			t.Errorf("%q: got error %v, want one with %q", rows, err, words)
 		}
 	}
+}
+
+func FuzzParseRecords(f *testing.F) {
+	for _, seed := range []string{"a\tb\n1\t2\n", "a\tb\n1\n", "a\n\"1\n", "b\nx\n", ""} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		visits := 0
+		err := ParseRecords(text, func(r Record) error {
+			visits++
+			return r.Numbers([]string{"a"}, new(float64))
+		})
+		if lines := bytes.Count(text, []byte("\n")); err == nil && (visits == 0 || visits > lines) {
+			t.Errorf("got %d records from %d line ends", visits, lines)
+		}
+	})
 }
 
 func TestSplit(t *testing.T) {

@@ -1,45 +1,48 @@
 package experiment
 
 import (
+	"bytes"
 	"encoding/csv"
+	"errors"
 	"fmt"
-	"os"
 	"strconv"
 )
 
-// A record is a line of a table, by column name.
-type record map[string]string
+// A Record is a line of a table, by column name.
+type Record map[string]string
 
-// readRecords reads a tab-separated file that has a header.
-func readRecords(path string) ([]record, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	reader := csv.NewReader(f)
+// ParseRecords calls visit on each line after the header of a tab-separated
+// table. It adds the line's number to an error from visit.
+func ParseRecords(text []byte, visit func(Record) error) error {
+	reader := csv.NewReader(bytes.NewReader(text))
 	reader.Comma = '\t'
 	lines, err := reader.ReadAll()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return err
 	}
 	if len(lines) < 2 {
-		return nil, fmt.Errorf("%s has no rows", path)
+		return errors.New("the table has no rows")
 	}
-	records := make([]record, len(lines)-1)
 	for i, line := range lines[1:] {
-		records[i] = record{}
+		record := Record{}
 		for j, name := range lines[0] {
-			records[i][name] = line[j]
+			record[name] = line[j]
+		}
+		if err := visit(record); err != nil {
+			return fmt.Errorf("line %d: %w", i+2, err)
 		}
 	}
-	return records, nil
+	return nil
 }
 
-// numbers parses each named cell into the matching element of dst.
-func (r record) numbers(columns []string, dst ...*float64) (err error) {
+// Numbers parses each named cell into the matching element of dst.
+func (r Record) Numbers(columns []string, dst ...*float64) (err error) {
 	for i, column := range columns {
-		if *dst[i], err = strconv.ParseFloat(r[column], 64); err != nil {
+		cell, ok := r[column]
+		if !ok {
+			return fmt.Errorf("there is no column %s", column)
+		}
+		if *dst[i], err = strconv.ParseFloat(cell, 64); err != nil {
 			return fmt.Errorf("column %s: %w", column, err)
 		}
 	}

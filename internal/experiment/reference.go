@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -30,20 +31,21 @@ var Satimage = Reference{Name: "satimage", RidgeC: 100, C: 10, Lambda1: 0.163}
 // of its lines if there are no names.
 func References(dir string, names []string) ([]Reference, error) {
 	path := filepath.Join(dir, "reference.tsv")
-	records, err := readRecords(path)
+	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	all := make([]Reference, len(records))
-	for i, record := range records {
-		r := &all[i]
-		r.Name = record["dataset"]
-		err := record.numbers(
+	var all []Reference
+	err = ParseRecords(text, func(record Record) error {
+		r := Reference{Name: record["dataset"]}
+		err := record.Numbers(
 			[]string{"elm_c", "gr_c", "lambda1", "ref_gr_acc", "ref_gr_sd", "ref_neurons", "svm_acc"},
 			&r.RidgeC, &r.C, &r.Lambda1, &r.Accuracy, &r.Deviation, &r.Neurons, &r.SVM)
-		if err != nil {
-			return nil, fmt.Errorf("%s, line %d: %w", path, i+2, err)
-		}
+		all = append(all, r)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(names) == 0 {
 		return all, nil

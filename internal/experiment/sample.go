@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -24,6 +25,14 @@ func (s Sample) Deviation() float64 {
 		return 0
 	}
 	return stat.StdDev(s, nil)
+}
+
+// Spread formats the mean and any deviation, with so many decimals.
+func (s Sample) Spread(decimals int) string {
+	if len(s) == 1 {
+		return fmt.Sprintf("%.*f", decimals, s[0])
+	}
+	return fmt.Sprintf("%.*f ± %.*f", decimals, s.Mean(), decimals, s.Deviation())
 }
 
 // Median returns the middle measurement, or the mean of the middle two.

@@ -34,17 +34,22 @@ func Rows(g base.FixedDataGrid) int {
 	return rows
 }
 
-// Split returns views of the rows of g that are kept, and of those that are held
-// out: every nth, from the row at index first.
-func Split(g base.FixedDataGrid, n, first int) (kept, held base.FixedDataGrid) {
-	var in, out []int
-	for i := range Rows(g) {
+// Deal returns the indexes, of so many rows, that are kept and that are held out:
+// every nth, from first.
+func Deal(rows, n, first int) (kept, held []int) {
+	for i := range rows {
 		if i%n == first {
-			out = append(out, i)
+			held = append(held, i)
 		} else {
-			in = append(in, i)
+			kept = append(kept, i)
 		}
 	}
+	return kept, held
+}
+
+// Split returns views of the rows of g that [Deal] keeps and holds out.
+func Split(g base.FixedDataGrid, n, first int) (kept, held base.FixedDataGrid) {
+	in, out := Deal(Rows(g), n, first)
 	return View(g, in), View(g, out)
 }
 

@@ -4,9 +4,11 @@ import (
 	"time"
 
 	"github.com/sjwhitworth/golearn/base"
+
+	"github.com/golearnelm/elm/golearnelm"
 )
 
-// A Learner is a classifier that can be put on trial.
+// A Learner is a classifier or a regressor that can be put on trial.
 type Learner interface {
 	Fit(base.FixedDataGrid) error
 	Predict(base.FixedDataGrid) (base.FixedDataGrid, error)
@@ -35,6 +37,20 @@ func (s Set) Try(l Learner) (t Trial, err error) {
 	}
 	t.Accuracy, err = Accuracy(s.Test, predicted)
 	return t, err
+}
+
+// TryRegressor fits a regressor to one grid. It returns its RMSE on another, and
+// the seconds that the fit took.
+func TryRegressor(l Learner, train, test base.FixedDataGrid) (rmse, seconds float64, err error) {
+	if seconds, err = Time(func() error { return l.Fit(train) }); err != nil {
+		return 0, 0, err
+	}
+	predicted, err := l.Predict(test)
+	if err != nil {
+		return 0, 0, err
+	}
+	rmse, err = golearnelm.RMSE(test, predicted)
+	return rmse, seconds, err
 }
 
 // Score returns a fitted classifier's accuracy on a grid, in percent.
