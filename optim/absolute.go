@@ -118,6 +118,9 @@ func (a *absolute) retune() error {
 	if !a.fixedRho && a.penalty.Lambda1 > 0 {
 		rho = a.penalty.goodRho(a.norms)
 	}
+	if !positive(sigma) || !nonNegative((a.penalty.Lambda2+rho)/sigma) {
+		return errOverflow
+	}
 	near := func(x, y float64) bool { return x <= 3*y && y <= 3*x }
 	if near(sigma, a.sigma) && near(rho, a.rho) {
 		return nil

@@ -32,6 +32,9 @@ func AllWeights(net Network, train Rows, holdout *Rows) (Objective, error) {
 	if net.Hidden == nil || net.Hidden.IsEmpty() || net.Activate == nil {
 		return nil, errors.New("optim: the network needs hidden weights and an activation")
 	}
+	if !dense.Finite(dense.Clone(net.Hidden.RawMatrix()).Data) {
+		return nil, errors.New("optim: a hidden weight is NaN or infinite")
+	}
 	f := &allWeights{Network: net}
 	f.neurons, f.inputs = net.Hidden.Dims()
 	var err error
@@ -69,10 +72,7 @@ func (f *allWeights) newPass(data Rows) (*pass, error) {
 	if x.Cols != f.inputs-1 || t.Cols != f.outputs {
 		return nil, fmt.Errorf("optim: rows have %d inputs and %d targets, but the network has %d and %d", x.Cols, t.Cols, f.inputs-1, f.outputs)
 	}
-	sum, weight := data.totals()
-	if !dense.Finite(sum) {
-		return nil, errNotFinite
-	}
+	_, weight := data.totals()
 	n := x.Rows
 	p := &pass{Rows: data, weight: weight, x: dense.New(n, f.inputs), h: dense.New(n, f.neurons), slope: dense.New(n, f.neurons), e: dense.New(n, t.Cols)}
 	floats.AddConst(1, p.x.Data)

@@ -80,6 +80,9 @@ func descend(ctx context.Context, f Objective, d Descent, limit int, advance fun
 	limit = cmp.Or(d.MaxIterations, limit)
 	patience := cmp.Or(d.Patience, max(limit/10, 1))
 	at, next := newPoint(f), newPoint(f)
+	if !nonNegative(at.loss) {
+		return nil, errors.New("optim: the error at the starting weights is not finite")
+	}
 	flat := 1e-9 * floats.Norm(at.gradient, 2)
 
 	var losses, held []float64
@@ -149,7 +152,7 @@ func GradientDescent(ctx context.Context, f Objective, d Descent) (*Result, erro
 // curvature estimates the Hessian's largest eigenvalue at a point, by power
 // iteration on differences of gradients. It overwrites probe.
 func curvature(f Objective, probe, at *point) float64 {
-	const distance = 1e-4
+	distance := 1e-4 * max(1, math.Sqrt(at.loss)) // gradients round in proportion to the residuals
 	random := rand.New(rand.NewPCG(1, 1))
 	v := make([]float64, len(at.w))
 	for i := range v {
@@ -178,8 +181,10 @@ func LevenbergMarquardt(ctx context.Context, f Objective, d Descent) (*Result, e
 		if err != nil {
 			return false, err
 		}
-		mu = max(cmp.Or(mu, 1e-2*trace), 1e-14*trace)
-		for range tries {
+		// Beyond these limits, either μ or JᵀJ is lost in the rounding of their sum.
+		least, most := 1e-14*trace, min(1e14*trace, math.MaxFloat64)
+		mu = max(least, min(cmp.Or(mu, 1e-2*trace), most))
+		for try := 0; mu <= most && (try < tries || mu < trace); try++ {
 			step, err := stepFor(mu)
 			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return false, err

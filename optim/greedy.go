@@ -30,6 +30,9 @@ func Greedy(ctx context.Context, p *Problem, penalty Penalty, candidates []int, 
 			return nil, fmt.Errorf("optim: candidates must ascend from 0 to at most %d, but number %d is %d", p.neurons-1, k, i)
 		}
 	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	chosen := append([]int{}, candidates...)
 	if len(candidates) > budget {
 		var err error

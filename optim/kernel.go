@@ -26,9 +26,6 @@ func FromKernel(data Rows, intercept bool) (*Problem, error) {
 	root := data.roots()
 	p.sum, p.weight = data.totals()
 	p.centre = p.mean(p.sum, p.weight)
-	if !dense.Finite(p.sum) {
-		return nil, errNotFinite
-	}
 
 	// Centring the hidden layer centres both the rows and the columns of K.
 	var grand float64
@@ -79,7 +76,7 @@ func (f kernelFactor) solve(p *Problem) (dense.Matrix, float64) {
 
 // checkExplicit returns an error unless the problem has a hidden layer.
 func (p *Problem) checkExplicit() error {
-	if p == nil || p.gram == nil {
+	if p.empty() {
 		return errNoProblem
 	}
 	if _, ok := p.gram.(*kernel); ok {
@@ -87,5 +84,3 @@ func (p *Problem) checkExplicit() error {
 	}
 	return nil
 }
-
-var errNoProblem = errors.New("optim: the problem must come from FromRows, FromSums or FromKernel")

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,6 +18,9 @@ import (
 // The rows come in blocks, and at most one block and L + m + 1 other rows are
 // held at a time. Blocks of several times L rows are the fastest.
 func MinNorm(blocks iter.Seq2[Rows, error], intercept bool) (*Result, error) {
+	if blocks == nil {
+		return nil, errNoRows
+	}
 	var s stack
 	for block, err := range blocks {
 		if err == nil {
@@ -29,10 +31,12 @@ func MinNorm(blocks iter.Seq2[Rows, error], intercept bool) (*Result, error) {
 		}
 	}
 	if s.rows == 0 {
-		return nil, errors.New("optim: there are no rows")
+		return nil, errNoRows
 	}
 	return s.solve(intercept)
 }
+
+var errNoRows = errors.New("optim: there are no rows")
 
 // A stack stands for all rows of the weighted [1 H T] so far: it is an
 // orthogonal transformation of them, less its zero rows.
@@ -61,9 +65,6 @@ func (s *stack) push(block Rows) error {
 		row[0] = root
 		floats.ScaleTo(row[1:1+h.Cols], root, dense.Row(h, i))
 		floats.ScaleTo(row[1+h.Cols:], root, dense.Row(t, i))
-		if !dense.Finite(row) {
-			return errNotFinite
-		}
 	}
 	if s.a.Rows > width {
 		dense.Must(lapack.Triangularize(s.a))
@@ -76,6 +77,9 @@ func (s *stack) solve(intercept bool) (*Result, error) {
 	l := s.neurons
 	p := &Problem{neurons: l, outputs: s.a.Cols - 1 - l, centre: make([]float64, s.a.Cols-1)}
 	rest := dense.Columns(s.a, 1, s.a.Cols)
+	// Rounding errors are in proportion to H as it came, however little of it
+	// centring leaves.
+	noise := epsilon * float64(max(s.rows, l)) * largestColumn(dense.Columns(rest, 0, l))
 	if intercept {
 		// In the triangle, the first row is the mean and the others are centred.
 		dense.Must(lapack.Triangularize(s.a))
@@ -83,10 +87,12 @@ func (s *stack) solve(intercept bool) (*Result, error) {
 		rest = dense.Rows(rest, 1, rest.Rows)
 	}
 	h, t := dense.Columns(rest, 0, l), dense.Columns(rest, l, rest.Cols)
-	rcond := 0x1p-52 * math.Max(float64(s.rows), float64(l))
-	b, _, err := lapack.MinNorm(dense.Clone(h), dense.Clone(t), rcond)
-	if err != nil {
-		return nil, err
+	b := dense.New(l, t.Cols)
+	if signal := largestColumn(h); signal > noise {
+		var err error
+		if b, _, err = lapack.MinNorm(dense.Clone(h), dense.Clone(t), noise/signal); err != nil {
+			return nil, err
+		}
 	}
 	residual := dense.New(t.Rows, t.Cols)
 	dense.Mul(residual, h, b)
@@ -94,4 +100,9 @@ func (s *stack) solve(intercept bool) (*Result, error) {
 	r := newResult(p, dense.Transpose(b))
 	r.Objective = dense.Dot(residual, residual) / 2
 	return r, nil
+}
+
+// largestColumn returns the largest norm of a column of a.
+func largestColumn(a dense.Matrix) float64 {
+	return floats.Max(neuronNorms(make([]float64, a.Cols), a))
 }

@@ -15,6 +15,9 @@ func OutputWeights(p, holdout *Problem) (Objective, error) {
 	if err := p.checkExplicit(); err != nil {
 		return nil, err
 	}
+	if p.weight == 0 || !holdout.empty() && holdout.weight == 0 {
+		return nil, errors.New("optim: a problem with no rows has no mean squared error")
+	}
 	f := &outputWeights{train: newQuadratic(p)}
 	if holdout != nil {
 		if holdout.checkExplicit() != nil || holdout.neurons != p.neurons || holdout.outputs != p.outputs || holdout.intercept != p.intercept {

@@ -3,7 +3,6 @@ package optim
 import (
 	"errors"
 	"fmt"
-	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -52,8 +51,17 @@ func newResult(p *Problem, b dense.Matrix) *Result {
 	return &Result{B: dense.Wrap(dense.Transpose(b)), Intercept: intercept, Converged: true}
 }
 
+var errNoResult = errors.New("optim: the result must come from a solver")
+
+func (r *Result) empty() bool {
+	return r == nil || r.B == nil || r.B.IsEmpty() || len(r.Intercept) != r.B.RawMatrix().Cols
+}
+
 // Support lists, in order, the neurons whose row of B is not zero.
 func (r *Result) Support() []int {
+	if r.empty() {
+		return nil
+	}
 	var support []int
 	b := r.B.RawMatrix()
 	for i := range b.Rows {
@@ -69,6 +77,9 @@ func (r *Result) Support() []int {
 
 // Predict returns HB plus the intercept.
 func (r *Result) Predict(h *mat.Dense) (*mat.Dense, error) {
+	if r.empty() {
+		return nil, errNoResult
+	}
 	b := r.B.RawMatrix()
 	if h == nil || h.RawMatrix().Cols != b.Rows {
 		return nil, fmt.Errorf("optim: H must have a column for each of the %d neurons", b.Rows)
@@ -85,91 +96,10 @@ func (r *Result) Predict(h *mat.Dense) (*mat.Dense, error) {
 // keeping it keeps little memory. It can start another solve, but has lost
 // LeaveOneOut.
 func (r *Result) Detached() *Result {
+	if r == nil {
+		return nil
+	}
 	d := *r
 	d.smoother = nil
 	return &d
-}
-
-// A smoother is the ridge regression on some neurons that a solution equals,
-// or resembles under small changes to the targets.
-type smoother struct {
-	problem *Problem // restricted to the neurons
-	neurons []int    // nil for all
-	factor  factor
-	shards  float64 // the problem is one of this many alike
-}
-
-// resemble gives r the smoother with the given shift on its support.
-func (r *Result) resemble(p *Problem, shift float64, shards int) {
-	r.smoother = sync.OnceValues(func() (*smoother, error) {
-		s := &smoother{neurons: r.Support(), shards: float64(shards)}
-		if len(s.neurons) == 0 {
-			return s, nil
-		}
-		var err error
-		s.problem = p.restrict(s.neurons)
-		s.factor, err = s.problem.gram.factorise(shift)
-		return s, err
-	})
-}
-
-// LeaveOneOut returns, for rows that the problem was made from, what a fit
-// without each of them would predict for it. That is exact for [Ridge]. For the
-// solvers that prune, it holds the surviving neurons fixed, and is slightly
-// optimistic.
-//
-// A problem with fewer rows than neurons must be given all of its rows, in
-// order; any other, any of them.
-func (r *Result) LeaveOneOut(data Rows) (*mat.Dense, error) {
-	if r.smoother == nil {
-		return nil, errors.New("optim: this result has no leave-one-out formula")
-	}
-	_, t, err := data.matrices()
-	if err != nil {
-		return nil, err
-	}
-	if t.Cols != len(r.Intercept) {
-		return nil, fmt.Errorf("optim: T has %d columns, but the result has %d outputs", t.Cols, len(r.Intercept))
-	}
-	scores, err := r.Predict(data.H)
-	if err != nil {
-		return nil, err
-	}
-	s, err := r.smoother()
-	if err != nil || s.factor == nil {
-		return scores, err
-	}
-	slack, err := s.slack(data)
-	if err != nil {
-		return nil, err
-	}
-	for i, d := range slack {
-		row := scores.RawRowView(i)
-		for k, target := range dense.Row(t, i) {
-			row[k] = target - (target-row[k])/d
-		}
-	}
-	return scores, nil
-}
-
-// slack returns one minus the leverage of each row.
-func (s *smoother) slack(data Rows) ([]float64, error) {
-	p, h := s.problem, data.H.RawMatrix()
-	if _, ok := s.factor.(tallFactor); ok { // the other forms hold their rows
-		if p.neurons < h.Cols {
-			h = dense.PickColumns(h, s.neurons)
-		}
-		h = centred(h, p.centre, data.roots())
-	}
-	slack, err := s.factor.slack(h)
-	for i, d := range slack {
-		if p.intercept {
-			d -= data.weight(i) / p.weight
-		}
-		if s.shards > 1 {
-			d = 1 - (1-d)/s.shards
-		}
-		slack[i] = max(d, 1e-12)
-	}
-	return slack, err
 }

@@ -2,6 +2,7 @@ package optim
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/golearnelm/elm/internal/dense"
 )
@@ -12,7 +13,7 @@ import (
 //
 // whose solution is B = (HᵀH + I/C)⁻¹HᵀT, by a Cholesky factorisation.
 func Ridge(p *Problem, c float64) (*Result, error) {
-	if p == nil || p.gram == nil {
+	if p.empty() {
 		return nil, errNoProblem
 	}
 	if !positive(c) {
@@ -24,6 +25,10 @@ func Ridge(p *Problem, c float64) (*Result, error) {
 // ridgeOn solves GR-ELM with λ₁ = 0 on the listed neurons, or on all if the
 // list is nil.
 func ridgeOn(p *Problem, neurons []int, penalty Penalty) (*Result, error) {
+	shift := penalty.Lambda2 / penalty.C
+	if !nonNegative(shift) {
+		return nil, errOverflow
+	}
 	s := &smoother{problem: p, neurons: neurons, shards: 1}
 	if neurons != nil {
 		s.problem = p.restrict(neurons)
@@ -31,7 +36,7 @@ func ridgeOn(p *Problem, neurons []int, penalty Penalty) (*Result, error) {
 	b, minimum, floor := dense.New(p.outputs, 0), p.tt, 0.0
 	if s.problem.neurons > 0 {
 		var err error
-		if s.factor, err = s.problem.gram.factorise(penalty.Lambda2 / penalty.C); err != nil {
+		if s.factor, err = s.problem.gram.factorise(shift); err != nil {
 			return nil, err
 		}
 		b, minimum = s.factor.solve(s.problem)
@@ -42,6 +47,9 @@ func ridgeOn(p *Problem, neurons []int, penalty Penalty) (*Result, error) {
 	}
 	r := newResult(p, b)
 	r.Objective, r.Floor = penalty.C/2*minimum, floor
+	if !nonNegative(math.Abs(r.Objective)) {
+		return nil, errOverflow
+	}
 	r.smoother = func() (*smoother, error) { return s, nil }
 	return r, nil
 }

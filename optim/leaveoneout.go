@@ -1,0 +1,128 @@
+package optim
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/golearnelm/elm/internal/dense"
+)
+
+// A smoother is the ridge regression on some neurons that a solution equals,
+// or resembles under small changes to the targets.
+type smoother struct {
+	problem *Problem // restricted to the neurons
+	neurons []int    // nil for all
+	factor  factor   // nil if there are no neurons
+	shards  float64  // the problem is one of this many alike
+}
+
+// resemble gives r the smoother with the given shift on its support.
+func (r *Result) resemble(p *Problem, shift float64, shards int) {
+	r.smoother = sync.OnceValues(func() (*smoother, error) {
+		s := &smoother{problem: p, neurons: r.Support(), shards: float64(shards)}
+		if len(s.neurons) == 0 {
+			return s, nil
+		}
+		var err error
+		s.problem = p.restrict(s.neurons)
+		s.factor, err = s.problem.gram.factorise(shift)
+		return s, err
+	})
+}
+
+// LeaveOneOut returns, for rows that the problem was made from, what a fit
+// without each of them would predict for it. That is exact for [Ridge]. For the
+// solvers that prune, it holds the surviving neurons fixed, and is slightly
+// optimistic.
+//
+// A problem with fewer rows than neurons must be given all of its rows, in
+// order; any other, any of them.
+func (r *Result) LeaveOneOut(data Rows) (*mat.Dense, error) {
+	if r.empty() || r.smoother == nil {
+		return nil, errors.New("optim: this result has no leave-one-out formula")
+	}
+	_, t, err := data.matrices()
+	if err != nil {
+		return nil, err
+	}
+	if t.Cols != len(r.Intercept) {
+		return nil, fmt.Errorf("optim: T has %d columns, but the result has %d outputs", t.Cols, len(r.Intercept))
+	}
+	scores, err := r.Predict(data.H)
+	if err != nil {
+		return nil, err
+	}
+	s, err := r.smoother()
+	if err != nil {
+		return nil, err
+	}
+	slack, err := s.slack(data)
+	if err != nil {
+		return nil, err
+	}
+	for i, d := range slack {
+		row := scores.RawRowView(i)
+		for k, target := range dense.Row(t, i) {
+			row[k] = target - (target-row[k])/d
+		}
+	}
+	return scores, nil
+}
+
+// slack returns one minus the leverage of each row.
+func (s *smoother) slack(data Rows) ([]float64, error) {
+	p, h := s.problem, data.H.RawMatrix()
+	if _, ok := s.factor.(tallFactor); ok { // the other forms hold their rows
+		if p.neurons < h.Cols {
+			h = dense.PickColumns(h, s.neurons)
+		}
+		h = centred(h, p.centre, data.roots())
+	}
+	slack := slices.Repeat([]float64{1}, h.Rows)
+	if s.factor != nil {
+		var err error
+		if slack, err = s.factor.slack(h); err != nil {
+			return nil, err
+		}
+	}
+	if p.intercept {
+		floats.Sub(slack, s.interceptLeverage(data))
+	}
+	for i, d := range slack {
+		if s.shards > 1 {
+			d = 1 - (1-d)/s.shards
+		}
+		slack[i] = max(d, 1e-12)
+	}
+	return slack, nil
+}
+
+// interceptLeverage returns each row's share of the weight.
+func (s *smoother) interceptLeverage(data Rows) []float64 {
+	if f, ok := s.factor.(interface{ meanLeverage(float64) []float64 }); ok && s.shards == 1 {
+		return f.meanLeverage(s.problem.weight)
+	}
+	shares := make([]float64, data.H.RawMatrix().Rows)
+	for i := range shares {
+		shares[i] = data.weight(i) / s.problem.weight
+	}
+	return shares
+}
+
+// meanLeverage returns the shares as the factor has them. Centring makes the
+// roots of the weights a null vector of K, but only up to rounding, which a small
+// shift η magnifies. Subtracting these from η·diag((K + ηI)⁻¹) projects that
+// vector out, together with its error.
+func (f wideFactor) meanLeverage(weight float64) []float64 {
+	v := f.solveColumns(dense.Over(slices.Clone(f.root), len(f.root), 1)).Data
+	along := floats.Dot(v, f.root) / weight
+	for i, root := range f.root {
+		v[i] = f.shift * root / weight * (2*v[i] - root*along)
+	}
+	return v
+}
