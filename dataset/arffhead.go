@@ -122,10 +122,10 @@ func (c *column) readARFFType(l *arffLexer) error {
 		if err != nil {
 			return err
 		}
-		if c.layout, err = newDateLayout(cmp.Or(pattern, "yyyy-MM-dd")); err != nil {
+		if c.dates, err = newDatePattern(cmp.Or(pattern, "yyyy-MM-dd")); err != nil {
 			return err
 		}
-		c.want, c.omitted = wantNumbers, []byte(time.Unix(0, 0).UTC().Format(string(c.layout)))
+		c.want, c.omitted = wantNumbers, []byte(time.Unix(0, 0).UTC().Format(string(c.dates.layout)))
 	case "relational":
 		return errors.New("relational attributes are not supported; flatten the file first")
 	default:

@@ -9,6 +9,8 @@ type column struct {
 	reason string // why it is left out
 
 	want     want
+	offered  datePattern     // applies if all the cells fit it
+	dated    bool            // the model was trained on dates
 	omitted  []byte          // the cell that a sparse row leaves out
 	declared []string        // the values of a nominal ARFF attribute
 	known    []string        // the model's categories
@@ -20,7 +22,7 @@ type column struct {
 	kind       Kind
 	decimal    byte
 	hasUnit    bool
-	layout     dateLayout
+	dates      datePattern
 	categories []string       // without missingCategory
 	codes      map[string]int // from a cell to its index in categories
 }

@@ -13,6 +13,24 @@ import (
 // may still be followed by one.
 type dateLayout string
 
+// A datePattern is a layout with its text in ARFF's notation. The zero value
+// means that there is none.
+type datePattern struct {
+	text   string
+	layout dateLayout
+}
+
+func newDatePattern(text string) (datePattern, error) {
+	layout, err := newDateLayout(text)
+	return datePattern{text, layout}, err
+}
+
+// pattern returns the pattern of one of commonDates.
+func (l dateLayout) pattern() datePattern {
+	fields := strings.NewReplacer("2006", "yyyy", "06", "yy", "January", "MMMM", "Jan", "MMM", "1", "M", "2", "d")
+	return datePattern{fields.Replace(string(l)), l}
+}
+
 // commonDates are recognised without being asked for.
 var commonDates = [...]dateLayout{
 	"2006-1-2", "2006/1/2", "2006.1.2",

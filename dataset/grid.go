@@ -104,8 +104,8 @@ func (c *column) convert(cell []byte, s *settings) (uint64, bool) {
 
 // number converts a cell of a numeric or date column.
 func (c *column) number(cell []byte) (float64, bool) {
-	if c.layout != "" {
-		return c.layout.parse(cell)
+	if c.dates.layout != "" {
+		return c.dates.layout.parse(cell)
 	}
 	if c.hasUnit {
 		cell, _ = cutUnit(cell)

@@ -43,13 +43,19 @@ func (t *table) inferKind(c *column) error {
 			c.leaveOut("empty")
 		}
 	case c.want < wantText && p.filled() > 0 && p.patterned == p.filled():
-		c.kind, c.layout = Date, t.settings.dates
+		c.kind, c.dates = Date, c.offered
+		if p.eitherOrder.found() && c.offered != t.settings.dates {
+			t.notice(fmt.Sprintf("%v is read as %s, as in training; the date-format option names another pattern", c, quote(c.dates.text)))
+		}
 	case c.want >= wantText, c.want == wantAnything && p.count[usual] == 0:
 		return t.inferCategories(c)
 	case p.count[usual] < p.filled():
 		return t.strayError(c, p)
-	case usual == formDate || c.layout != "":
+	case usual == formDate || c.dates.layout != "":
 		return t.inferDates(c)
+	case c.dated && p.filled() > 0:
+		return fmt.Errorf("%v has numbers that are not all dates of the pattern %s, and the model was trained on dates; "+
+			"set the date-format option or, if they count days as a spreadsheet does, name the column in the numeric option", c, quote(c.offered.text))
 	case p.infinite.found():
 		return c.cellError(p.infinite, "is infinite or too large; correct it, or add it to the missing option")
 	default:
@@ -82,7 +88,7 @@ func (t *table) strayError(c *column, p *profile) error {
 	switch {
 	case usual == formQuantity:
 		complaint += " with the unit " + quote(p.unit)
-	case c.layout != "":
+	case c.dates.layout != "":
 		complaint = "is not a date in the declared format"
 	case usual == formDate:
 		complaint = "is not a date like " + quote(p.first[formDate].text)
@@ -102,14 +108,14 @@ func (t *table) strayError(c *column, p *profile) error {
 }
 
 func (t *table) inferDates(c *column) error {
-	if p := &c.seen; c.layout == "" {
+	if p := &c.seen; c.dates.layout == "" {
 		layouts := p.layouts()
 		if len(layouts) > 1 && p.eitherOrder.found() {
 			return c.cellError(p.eitherOrder, "may have the day or the month first; set the date-format option, such as dd/MM/yyyy or MM/dd/yyyy")
 		}
-		c.layout = layouts[0]
+		c.dates = layouts[0].pattern()
 	}
-	if c.kind = Date; c.layout.hasShortYear() {
+	if c.kind = Date; c.dates.layout.hasShortYear() {
 		t.notice(fmt.Sprintf("%v has years of two digits, which are read as 1969 to 2068", c))
 	}
 	return nil
@@ -126,10 +132,11 @@ func (t *table) inferDecimalMarks() error {
 			anyPoint, anyComma = anyPoint || c.seen.point.found(), anyComma || c.seen.comma.found()
 		}
 	}
+	// Without a sign of decimal commas, "1.234" is what it seems.
+	doubt := anyComma || t.separator == ';' || t.settings.schema != nil && t.settings.schema.DecimalComma
 	for _, c := range numeric {
 		p := &c.seen
-		// Without a sign of decimal commas, "1.234" is what it seems.
-		plain := strings.Contains(p.eitherMark.text, ".") && !anyComma && t.separator != ';'
+		plain := strings.Contains(p.eitherMark.text, ".") && !doubt
 		switch {
 		case t.decimal != 0:
 			c.decimal = t.decimal

@@ -15,7 +15,7 @@ import (
 // they are repeated; of the others, the last one counts.
 //
 // An option takes a column by its name or, if no column has that name, by its
-// number from 1, as "3" or "#3".
+// number from 1, as "3" or "#3". Failing that, "a,b" stands for two columns.
 type Option func(*settings)
 
 type settings struct {
@@ -26,7 +26,7 @@ type settings struct {
 	header    *bool
 	skip      int
 	indexes   int
-	dates     dateLayout
+	dates     datePattern
 	missing   []string
 
 	targets, ignored, numeric, categorical []string
@@ -134,7 +134,7 @@ func Indexes(highest int) Option {
 func DateFormat(pattern string) Option {
 	return func(s *settings) {
 		var err error
-		s.dates, err = newDateLayout(pattern)
+		s.dates, err = newDatePattern(pattern)
 		s.require(err == nil, "date-format", "a pattern such as dd/MM/yyyy", pattern)
 	}
 }

@@ -32,7 +32,7 @@ type profile struct {
 
 	notLayouts  uint32 // a bit for each of commonDates that a date did not fit
 	eitherOrder sample // the first date that has another value in two layouts
-	patterned   int    // cells that fit the date-format option
+	patterned   int    // cells that fit the offered date pattern
 
 	undeclared sample // the first value that a nominal attribute does not list
 }
@@ -70,8 +70,8 @@ func (t *table) observe(c *column, cell []byte, line, times int) uint64 {
 		p.missing += times
 		return missingCell
 	}
-	if t.settings.dates != "" && t.format == formatCSV {
-		if _, ok := t.settings.dates.parse(cell); ok {
+	if c.offered.layout != "" && t.format == formatCSV {
+		if _, ok := c.offered.layout.parse(cell); ok {
 			p.patterned += times
 		}
 	}
@@ -106,8 +106,8 @@ func (t *table) formOf(c *column, cell []byte, line int) (form, float64) {
 	if c.want >= wantText {
 		return formWord, 0
 	}
-	if c.layout != "" {
-		if _, ok := c.layout.parse(cell); ok {
+	if c.dates.layout != "" {
+		if _, ok := c.dates.layout.parse(cell); ok {
 			return formDate, 0
 		}
 		return formWord, 0

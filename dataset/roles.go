@@ -56,8 +56,16 @@ func (t *table) lookUp(option string, references []string) ([]*column, error) {
 		return nil, nil
 	}
 	index := newNameIndex(t.columns)
-	columns := make([]*column, len(references))
-	for i, reference := range references {
+	var single []string
+	for _, reference := range references {
+		if index.find(reference) != nil {
+			single = append(single, reference)
+		} else {
+			single = append(single, strings.Split(reference, ",")...)
+		}
+	}
+	columns := make([]*column, len(single))
+	for i, reference := range single {
 		if columns[i] = index.find(reference); columns[i] != nil {
 			continue
 		}
@@ -140,7 +148,7 @@ func firstInBoth(a, b []*column) *column {
 // assignRoles decides what each column is for, and what type is required of it.
 func (t *table) assignRoles() error {
 	for _, c := range t.columns {
-		if c.name == WeightColumn {
+		if c.offered = t.settings.dates; c.name == WeightColumn {
 			c.role, c.want = RoleWeight, wantNumbers
 		}
 	}

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +14,9 @@ import (
 type Schema struct {
 	Features []Field
 	Targets  []Field
+	// DecimalComma is the training file's; see [Summary]. It makes "1.234" an
+	// error unless the file or [Decimal] tells what that means.
+	DecimalComma bool
 }
 
 // A Field is one column of a [Schema].
@@ -24,6 +28,10 @@ type Field struct {
 	// that differs from just one of them only in letter case, a final full stop
 	// or the spelling of a number ("1.0" for "1") is read as that one.
 	Categories []string
+	// DateFormat is that of the training file's [Column]; it is optional. With
+	// it, dates of that pattern are read as in training, and plain numbers are
+	// an error unless [AsNumeric] names the column.
+	DateFormat string
 }
 
 func (s *Schema) hasCategory(cell []byte) bool {
@@ -77,6 +85,28 @@ func (t *table) matchSchema(schema *Schema, selected selection) error {
 			c.adopt(fields[i], RoleFeature)
 		default:
 			c.adopt(fields[i], RoleTarget)
+		}
+	}
+	return t.offerDates(fields, matched, selected.numeric)
+}
+
+// offerDates keeps date patterns to the columns that were dates in training, if
+// the schema tells which those are: any six digits may fit "yyMMdd".
+func (t *table) offerDates(fields []Field, matched, numeric []*column) error {
+	if !slices.ContainsFunc(fields, func(f Field) bool { return f.DateFormat != "" }) {
+		return nil
+	}
+	for i, c := range matched {
+		if c == nil {
+			continue
+		}
+		c.offered, c.dated = datePattern{}, fields[i].DateFormat != "" && !slices.Contains(numeric, c)
+		if c.dated {
+			trained, err := newDatePattern(fields[i].DateFormat)
+			if err != nil {
+				return fmt.Errorf("the model's column %s: %w", quote(fields[i].Name), err)
+			}
+			c.offered = cmp.Or(t.settings.dates, trained)
 		}
 	}
 	return nil

@@ -45,6 +45,30 @@ func TestForModelByName(t *testing.T) {
 	})
 }
 
+func TestForModelReadsAsInTraining(t *testing.T) {
+	model := func(pattern string, more ...dataset.Option) options {
+		fields := []dataset.Field{{Name: "day", DateFormat: pattern}, {Name: "x"}}
+		return append(more, dataset.ForModel(dataset.Schema{Features: fields, DecimalComma: true}))
+	}
+	checkReadings(t, []reading{
+		{name: "digits", text: "day,x\n240131,240131\n", options: model("yyMMdd"), want: "day,x | 45322,240131"},
+		{name: "common pattern", text: "day,x\n2024-01-31,1\n", options: model("yyMMdd"), want: "day,x | 45322,1"},
+		{name: "given pattern", text: "day,x\n310124,310124\n", options: model("yyMMdd", dataset.DateFormat("ddMMyy")), want: "day,x | 45322,310124"},
+		{name: "either order", text: "day,x\n01/02/2024,1\n", options: model("d/M/yyyy"), want: "day,x | 45323,1", notice: "as in training"},
+		{name: "days", text: "day,x\n45322,1\n", options: model("yyMMdd", dataset.AsNumeric("day,x")), want: "day,x | 45322,1"},
+		{name: "proven point", text: "day,x\n?,1.234\n?,1.5\n", options: model(""), want: "day,x | NaN,1.234 | NaN,1.5"},
+	})
+	checkRefusals(t, []refusal{
+		{name: "no such date", text: "day,x\n240131,1\n241331,1\n", options: model("yyMMdd"), want: "trained on dates"},
+		{name: "either mark", text: "day,x\n?,1.234\n", options: model(""), want: "set the decimal option"},
+		{name: "bad pattern", text: "day,x\n1,1\n", options: model("Q"), want: "not supported"},
+	})
+	s := open(t, "day;x;y\n31 Jan 2024;1,5;a\n").Summary()
+	if got := s.Columns[0].DateFormat; got != "d MMM yyyy" || !s.DecimalComma {
+		t.Errorf("the summary has the pattern %q and DecimalComma %v", got, s.DecimalComma)
+	}
+}
+
 func TestForModelByPosition(t *testing.T) {
 	const training = "10,1,a,2,20\n11,3,b,4,21\n"
 	middle := trainedOn(t, training, dataset.Target("3"), dataset.Ignore("1"))

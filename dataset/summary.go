@@ -18,6 +18,8 @@ type Summary struct {
 	Features int
 	// Missing counts the missing cells in the features and targets.
 	Missing int
+	// DecimalComma tells that some numbers were read with a decimal comma.
+	DecimalComma bool
 	// Columns lists every column, in file order.
 	Columns []Column
 	// Classes lists the target's classes, and is empty for regression.
@@ -42,6 +44,9 @@ type Column struct {
 	Missing int
 	// Categories counts the values of a categorical column, other than "?".
 	Categories int
+	// DateFormat is the pattern, in ARFF's notation, by which the dates of a
+	// column in the grids were read.
+	DateFormat string
 	// Reason says why the column is not in the grids, and is empty if it is.
 	Reason string
 }
@@ -85,8 +90,9 @@ func (t *table) summary() Summary {
 	for _, c := range t.columns {
 		s.Columns = append(s.Columns, Column{
 			Name: c.name, Kind: c.kind, Role: c.role, Reason: c.reason,
-			Missing: c.seen.missing, Categories: len(c.categories),
+			Missing: c.seen.missing, Categories: len(c.categories), DateFormat: c.dates.text,
 		})
+		s.DecimalComma = s.DecimalComma || c.decimal == ','
 		switch c.role {
 		case RoleFeature, RoleLeftOut:
 			s.Features++
