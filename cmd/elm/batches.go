@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sjwhitworth/golearn/base"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/grid"
+	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/sparsemodel"
+)
+
+// openFor loads a model, and checks a data file against it.
+func (a *app) openFor(ctx context.Context, modelPath, dataPath string, d *dataFlags) (*sparsemodel.Model, *dataset.File, error) {
+	m, err := sparsemodel.Load(modelPath)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := readingOf(m)
+	if err != nil {
+		return nil, nil, err
+	}
+	f, err := a.open(ctx, dataPath, d, r.options(m)...)
+	return m, f, err
+}
+
+// eachBatch streams a file, and calls do with each batch's grid and the model's
+// features in it.
+func eachBatch(ctx context.Context, m *sparsemodel.Model, f *dataset.File, do func(g base.FixedDataGrid, x *mat.Dense) error) error {
+	var features []table.Column
+	for _, f := range m.Features() {
+		features = append(features, table.Column{Name: f.Name, Categorical: len(f.Categories) > 0, Categories: f.Categories})
+	}
+	done := 0
+	for g, err := range f.Batches(ctx) {
+		if err != nil {
+			return err
+		}
+		x, err := cellsOf(g, features)
+		if err != nil {
+			return err
+		}
+		if err := do(g, x); err != nil {
+			return locate(err, m, x, done)
+		}
+		done += x.RawMatrix().Rows
+	}
+	return nil
+}
+
+// locate restates a model's error with the row's number in the file, and not in
+// its batch.
+func locate(err error, m *sparsemodel.Model, x *mat.Dense, rowsBefore int) error {
+	scores := make([]float64, m.Outputs())
+	for i := range x.RawMatrix().Rows {
+		if cause := m.Scores(scores, x.RawRowView(i)); cause != nil {
+			return fmt.Errorf("row %d, %w", rowsBefore+i+1, cause)
+		}
+	}
+	return err
+}
+
+// cellsOf returns some columns of a grid that has rows.
+func cellsOf(g base.FixedDataGrid, columns []table.Column) (*mat.Dense, error) {
+	t, err := grid.New(g)
+	if err != nil {
+		return nil, err
+	}
+	read, err := table.Select(t, columns)
+	x := mat.NewDense(t.Rows(), len(columns), nil)
+	for i := 0; i < t.Rows() && err == nil; i++ {
+		err = read(x.RawRowView(i), i)
+	}
+	return x, err
+}
+
+// numbersOf returns the named numeric columns of a grid.
+func numbersOf(g base.FixedDataGrid, names []string) (*mat.Dense, error) {
+	columns := make([]table.Column, len(names))
+	for i, name := range names {
+		columns[i].Name = name
+	}
+	return cellsOf(g, columns)
+}
+
+// noLabel stands for a missing class, as it does in dataset's grids.
+const noLabel = "?"
+
+// labelsOf returns the named column of a grid as text.
+func labelsOf(g base.FixedDataGrid, name string) ([]string, error) {
+	t, err := grid.New(g)
+	if err != nil {
+		return nil, err
+	}
+	column := table.Column{Name: name}
+	if j := slices.IndexFunc(t.Columns(), func(c table.Column) bool { return c.Name == name }); j >= 0 {
+		column = t.Columns()[j]
+	}
+	cells, err := cellsOf(g, []table.Column{column})
+	if err != nil {
+		return nil, err
+	}
+	labels := make([]string, t.Rows())
+	for i, cell := range cells.RawMatrix().Data {
+		if labels[i] = noLabel; !math.IsNaN(cell) {
+			labels[i] = column.Text(cell)
+		}
+	}
+	return labels, nil
+}

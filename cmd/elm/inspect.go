@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/sparsemodel"
+)
+
+func (a *app) inspectCommand() *cobra.Command {
+	cmd := newCommand("inspect MODEL", "Show a model's neurons, settings, features and classes", func(_ context.Context, args []string) error {
+		m, err := sparsemodel.Load(args[0])
+		if err != nil {
+			return err
+		}
+		r, err := readingOf(m)
+		if err != nil {
+			return err
+		}
+		return a.print(newInspection(m, r))
+	})
+	a.addJSONFlag(cmd)
+	return cmd
+}
+
+// A modelSummary is what train and inspect both tell of a model.
+type modelSummary struct {
+	Model    string            `json:"model"`
+	Task     string            `json:"task"`
+	Targets  []string          `json:"targets"`
+	Classes  int               `json:"classes"`
+	Neurons  int               `json:"neurons"`
+	Settings map[string]string `json:"settings"`
+}
+
+func newModelSummary(m *sparsemodel.Model) modelSummary {
+	s := modelSummary{Task: regress, Targets: m.Targets(), Classes: len(m.Classes()), Neurons: m.Neurons(), Settings: map[string]string{}}
+	if s.Classes > 0 {
+		s.Task = classify
+	}
+	maps.Copy(s.Settings, m.Settings())
+	s.Model = s.Settings["method"]
+	delete(s.Settings, "method")
+	delete(s.Settings, readingKey)
+	return s
+}
+
+func (s *modelSummary) writeHead(p *page) {
+	p.row("model", s.Model)
+	task := s.Task + " " + strings.Join(s.Targets, ", ")
+	if s.Task == classify {
+		task += " (" + count(s.Classes, "class") + ")"
+	}
+	p.row("task", task)
+	if hidden := s.Settings["hidden_neurons"]; hidden != "" && hidden != strconv.Itoa(s.Neurons) {
+		p.row("neurons", fmt.Sprintf("%d of %s", s.Neurons, hidden))
+	} else {
+		p.row("neurons", s.Neurons)
+	}
+}
+
+type inspection struct {
+	modelSummary
+	Labels   []string  `json:"labels,omitempty"`
+	Features int       `json:"features"`
+	Columns  []feature `json:"columns"`
+	Missing  []string  `json:"missing_words,omitempty"`
+}
+
+type feature struct {
+	Name       string       `json:"name"`
+	Type       dataset.Kind `json:"type"`
+	Values     []string     `json:"values,omitempty"`
+	DateFormat string       `json:"date_format,omitempty"`
+}
+
+func newInspection(m *sparsemodel.Model, r reading) *inspection {
+	s := &inspection{modelSummary: newModelSummary(m), Labels: m.Classes(), Missing: r.Missing}
+	for _, f := range m.Features() {
+		kind := dataset.Numeric
+		if len(f.Categories) > 0 {
+			kind = dataset.Categorical
+		} else if r.Dates[f.Name] != "" {
+			kind = dataset.Date
+		}
+		s.Columns = append(s.Columns, feature{f.Name, kind, f.Categories, r.Dates[f.Name]})
+	}
+	s.Features = len(s.Columns)
+	return s
+}
+
+func (s *inspection) write(p *page) {
+	s.writeHead(p)
+	p.row("features", s.Features)
+	if len(s.Labels) > 0 {
+		p.row("classes", strings.Join(s.Labels, ", "))
+	}
+	if len(s.Missing) > 0 {
+		p.row("missing words", strings.Join(s.Missing, ", "))
+	}
+	p.row()
+	p.row("setting", "value")
+	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
+		p.row(name, s.Settings[name])
+	}
+	p.row()
+	p.row("feature", "type")
+	for _, f := range s.Columns {
+		p.row(f.Name, strings.TrimSpace(typeText(f.Type, len(f.Values))+" "+f.DateFormat))
+	}
+}

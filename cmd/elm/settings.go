@@ -1,0 +1,74 @@
+package main
+
+import (
+	"github.com/golearnelm/elm/golearnelm"
+)
+
+// A setting is a flag that sets the estimators' field of the given name.
+type setting struct {
+	flag, field, usage string
+	parse              func(string) (any, error)
+	isSwitch           bool
+}
+
+func newSetting[T any](flag, field string, parse func(string) (T, error), usage string) setting {
+	_, isSwitch := any(*new(T)).(bool)
+	return setting{flag, field, usage, func(text string) (any, error) { return parse(text) }, isSwitch}
+}
+
+var (
+	whole  = orAuto(parseInt)
+	amount = orAuto(parseFloat)
+
+	activations = enum(golearnelm.Sigmoid, golearnelm.Tanh, golearnelm.ReLU, golearnelm.Sine, golearnelm.HardLimit, golearnelm.Gaussian)
+	scalings    = enum(golearnelm.AutoScaling, golearnelm.RangeScaling, golearnelm.StandardScaling, golearnelm.NoScaling)
+	losses      = enum(golearnelm.SquaredLoss, golearnelm.AbsoluteLoss, golearnelm.ReweightedLoss)
+	kernels     = enum(golearnelm.RBF, golearnelm.Polynomial, golearnelm.Linear)
+)
+
+// settings has a flag for each field of each estimator, except SoftScores, which
+// serves golearn's ensembles. The word in back quotes names the flag's value.
+var settings = []setting{
+	newSetting("neurons", "Neurons", whole, "the `N` hidden neurons before pruning (default 1000)"),
+	newSetting("max-neurons", "MaxNeurons", whole, "let at most `N` neurons survive"),
+	newSetting("seed", "Seed", parseSeed, "the seed `N` of the layer, the folds and the shards (default 1)"),
+	newSetting("activation", "Activation", activations, "the neurons' function, by `NAME`: sigmoid (default), tanh, relu, sine, hardlimit or gaussian"),
+	newSetting("scaling", "Scaling", scalings, "the features' scaling, by `NAME`: auto (default), range, standard or none"),
+	newSetting("weight-scale", "WeightScale", amount, "draw input weights from -`X` to X; 1 is the papers' layer (default auto)"),
+	newSetting("weight-scale-grid", "WeightScaleGrid", parseFloats, "the `LIST` that auto chooses from, such as 0.5,1,2"),
+	newSetting("c", "C", amount, "the weight `X` of the training error; inf is Moore-Penrose for elm (default auto)"),
+	newSetting("c-grid", "CGrid", parseFloats, "the `LIST` that auto chooses from"),
+	newSetting("lambda1", "Lambda1", amount, "the penalty `X` that prunes neurons (default auto)"),
+	newSetting("lambda1-grid", "Lambda1Grid", parseFloats, "the `LIST` that auto chooses from"),
+	newSetting("lambda2", "Lambda2", amount, "the ridge penalty `X` of grelm and dgrelm (default 0.1)"),
+	newSetting("parsimony", "Parsimony", amount, "how much error, `X` times 2%, auto trades for fewer neurons (default 1)"),
+	newSetting("tuning-folds", "Folds", whole, "validate auto settings on `N` folds (default 5, or leave-one-out for ridge fits)"),
+	newSetting("loss", "Loss", losses, "the training error, by `NAME`: squared (default), absolute or reweighted"),
+
+	newSetting("weight-column", "WeightColumn", parseText, "the `NAME` of a column of row weights"),
+	newSetting("class-weight", "ClassWeights", parseClassWeight, "weigh a class, as `LABEL=X`; repeatable"),
+	newSetting("balanced", "Balanced", parseBool, "give each class the same total weight"),
+	newSetting("intercept", "Intercept", parseBool, "fit a constant for each numeric target (default true)"),
+	newSetting("scale-targets", "ScaleTargets", parseBool, "fit numeric targets at unit variance (default true)"),
+
+	newSetting("tolerance", "Tolerance", amount, "stop at the relative duality gap `X` (default 1e-4)"),
+	newSetting("max-iterations", "MaxIterations", whole, "stop after `N` iterations, rounds or steps (default auto)"),
+	newSetting("rho", "Rho", amount, "ADMM's penalty parameter `X` (default auto)"),
+	newSetting("paper-stop", "PaperStop", parseBool, "run and stop ADMM as published"),
+	newSetting("max-memory", "MaxMemory", parseSize, "refuse a fit that needs more than `SIZE` (default 4G)"),
+
+	newSetting("shards", "Shards", whole, "dgrelm: deal the rows into `N` shards (default 4)"),
+	newSetting("exact", "Exact", parseBool, "dgrelm: sum the shards once, in place of consensus"),
+	newSetting("lambda2-per-shard", "Lambda2PerShard", parseBool, "dgrelm: give each shard the whole of --lambda2"),
+
+	newSetting("kernel", "Kernel", kernels, "kernel: its `NAME`: rbf (default), polynomial or linear"),
+	newSetting("gamma", "Gamma", amount, "kernel: the factor `X` of distances or products (default auto)"),
+	newSetting("gamma-grid", "GammaGrid", parseFloats, "kernel: the `LIST` that auto chooses from"),
+	newSetting("degree", "Degree", whole, "kernel: the polynomial's degree `N` (default 3)"),
+
+	newSetting("step", "Step", amount, "gd: the step size `X` (default auto)"),
+	newSetting("mu", "Mu", amount, "lm: the first damping `X` (default auto)"),
+	newSetting("holdout", "Holdout", amount, "gd, lm: stop early on the share `X` of the rows (default 0 for gd, 0.2 for lm)"),
+	newSetting("patience", "Patience", whole, "gd, lm: stop after `N` steps without a gain (default auto)"),
+	newSetting("all-weights", "AllWeights", parseBool, "gd, lm: train the input weights too"),
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/parallel"
+)
+
+// A training is a run of elm train.
+type training struct {
+	*app
+	data   dataFlags
+	model  modelFlags
+	path   string // --out
+	plot   plotFlag
+	stream bool
+	mpi    string
+
+	// These are known after fit.
+	summary   dataset.Summary
+	estimator golearnelm.Estimator
+}
+
+func (a *app) trainCommand() *cobra.Command {
+	t := &training{app: a}
+	cmd := newCommand("train DATA", "Train a model on a data file, and save it", t.run)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case t.mpi == "":
+			return operands("DATA")(cmd, args)
+		case len(args) > 0:
+			return errors.New("train takes either DATA or --mpi")
+		}
+		return nil
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&t.path, "out", "o", "", "the `FILE` to save the model in (required)")
+	a.addJSONFlag(cmd)
+	t.plot.add(flags, "the validation score against the neurons, or the error by step for gd and lm")
+	flags.BoolVar(&t.stream, "stream", false, "read the rows in batches, in memory that does not grow with them")
+	flags.StringVar(&t.mpi, "mpi", "", "under mpirun, have each rank read its own file in place of DATA, by a `PATTERN` such as 'part-{rank}.csv'")
+	t.model.add(flags)
+	t.data.addTraining(flags)
+	return cmd
+}
+
+func (t *training) run(ctx context.Context, args []string) error {
+	if t.path == "" {
+		return usagef("train needs --out, the file to save the model in")
+	}
+	if t.mpi != "" {
+		return t.runRanks(ctx)
+	}
+	if err := cmp.Or(t.checkFlags(), t.checkOutputs(args[0])); err != nil {
+		return err
+	}
+	if err := t.fit(ctx, args[0], parallel.Alone()); err != nil {
+		return err
+	}
+	return t.finish(ctx)
+}
+
+func (t *training) checkFlags() error {
+	if err := t.model.check(); err != nil || t.plot == "" {
+		return err
+	}
+	switch m := &t.model; {
+	case m.model == "elm" || m.model == "kernel":
+		return usagef("--plot shows the search for --lambda1, which --model %s does not have; elm eval and elm cv plot any model", m.model)
+	case m.fixed("lambda1") || m.given["loss"] == golearnelm.AbsoluteLoss:
+		return usagef("--plot shows the search for --lambda1, which needs --lambda1 auto and another --loss than absolute")
+	}
+	return nil
+}
+
+func (t *training) checkOutputs(inputs ...string) error {
+	return cmp.Or(checkOutput("out", t.path, inputs...), t.plot.check(append(inputs, t.path)...))
+}
+
+// fit trains on a file, as one rank of a group.
+func (t *training) fit(ctx context.Context, path string, group parallel.Reducer) error {
+	f, err := t.open(ctx, path, &t.data)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	t.summary = f.Summary()
+	task, err := t.task(&t.model, &t.data, t.summary)
+	if err != nil {
+		return err
+	}
+	if err := agreeOnTask(ctx, group, task); err != nil {
+		return err
+	}
+	if t.estimator, err = t.model.estimator(task); err != nil {
+		return err
+	}
+	data := golearnelm.FromStream(f.Batches(ctx))
+	if !t.stream {
+		g, err := f.Grid(ctx)
+		if err != nil {
+			return err
+		}
+		data = golearnelm.FromGrid(g)
+	}
+	return t.estimator.FitContext(ctx, data, golearnelm.Across(group), golearnelm.WithProgress(func(p golearnelm.Progress) {
+		if !t.stream || p.Stage != "reading" { // a stream's file shows its own, which knows the total
+			t.progress.fit(p)
+		}
+	}))
+}
+
+// finish saves the fitted model and its plot, and reports on it.
+func (t *training) finish(ctx context.Context) error {
+	report := t.estimator.Report()
+	for _, note := range report.Notes {
+		t.note("%s", withFlags(note))
+	}
+	m, err := newReading(t.summary, t.data.missing).storeIn(t.estimator.Model())
+	if err != nil {
+		return err
+	}
+	if err := t.save(ctx, t.path, m); err != nil {
+		return err
+	}
+	if err := t.savePlot(ctx, t.plot, t.figure); err != nil {
+		return fmt.Errorf("the model is saved, but not the plot: %w", err)
+	}
+	r := &trainingResult{
+		modelSummary: newModelSummary(m), File: t.path, Rows: report.Rows, Notes: t.notes,
+		Iterations: report.Iterations, Converged: report.Converged, Objective: number(report.Objective), Gap: number(report.Gap),
+	}
+	if report.ScoredRows > 0 {
+		r.Validation = &tuning{newHeldOut(r.Task, report.Score), report.ScoredRows}
+	}
+	return t.print(r)
+}
+
+type trainingResult struct {
+	modelSummary
+	File       string   `json:"file"`
+	Rows       int      `json:"rows"`
+	Validation *tuning  `json:"validation,omitempty"`
+	Iterations int      `json:"iterations"`
+	Converged  bool     `json:"converged"`
+	Objective  number   `json:"objective"`
+	Gap        number   `json:"gap"`
+	Notes      []string `json:"notes"`
+}
+
+// tuning is what the settings that auto chose scored on held-out rows.
+type tuning struct {
+	heldOut
+	Rows int `json:"rows"`
+}
+
+func (r *trainingResult) write(p *page) {
+	r.writeHead(p)
+	p.row("rows", r.Rows)
+	var chosen []string
+	for _, flag := range []string{"weight-scale", "gamma", "c", "lambda1"} {
+		if v, err := parseFloat(r.Settings[strings.ReplaceAll(flag, "-", "_")]); err == nil {
+			chosen = append(chosen, fmt.Sprintf("--%s %.4g", flag, v))
+		}
+	}
+	p.row("settings", strings.Join(chosen, " "))
+	if v := r.Validation; v != nil {
+		name, value := v.text()
+		p.row(name, value+" on "+count(v.Rows, "held-out row")+", while tuning")
+	}
+	p.row("saved to", r.File)
+}
