@@ -22,6 +22,7 @@ import (
 type blueprint struct {
 	schema   *pipeline.Schema
 	layer    hidden.Layer
+	span     *pipeline.Span
 	shares   []float64 // the weight of each class
 	settings map[string]string
 }
@@ -33,7 +34,7 @@ func (b blueprint) model(s solution) (*sparsemodel.Model, error) {
 	spec := sparsemodel.Spec{
 		Targets: schema.Targets, Classes: schema.Classes, NumericClasses: schema.NumericClasses,
 		Activation: sparsemodel.Activation(layer.Activation), Degree: layer.Degree,
-		InputWeights: layer.Weights.Data, Biases: layer.Bias,
+		InputWeights: b.span.Project(layer.Weights).Data, Biases: layer.Bias,
 		Intercept: slices.Clone(s.Intercept), Sharpness: s.sharpness, Settings: b.settings,
 	}
 	for _, f := range schema.Encoder.Features() {
@@ -100,7 +101,7 @@ func (b blueprint) resolve(name string, value float64) {
 
 // finish turns a run's solution into what the estimator keeps.
 func (j *job) finish(c *tune.Choice, s solution, shares []float64) (*fitted, error) {
-	plan := blueprint{c.Hidden.Schema, c.Hidden.Layer, shares, j.record()}
+	plan := blueprint{c.Hidden.Schema, c.Hidden.Layer, j.span(c.Hidden), shares, j.record()}
 	plan.resolve("weight_scale", c.Scale)
 	plan.resolve("gamma", c.Scale)
 	f, err := j.assemble(plan.with(c.Penalty), s)

@@ -66,6 +66,7 @@ func (j *job) randomLayer(inputs int, spread float64) func(*pipeline.Set, float6
 			bias := uniform()
 			if j.Scaling == StandardScaling {
 				bias = (2*bias - 1) * spread
+				thin(weights, uniform())
 			}
 			layer.Bias = append(layer.Bias, bias)
 		}
@@ -80,6 +81,32 @@ func (j *job) randomLayer(inputs int, spread float64) func(*pipeline.Set, float6
 		}
 		return layer
 	}
+}
+
+// thin keeps only the largest of a neuron's weights from U(−1, 1), at their
+// expected norm. Neurons of few inputs fit the effects of single features and
+// their pairs, which neurons of all inputs blur. As the draw goes from 0 to 1,
+// the number kept falls on a log scale from all to about one.
+func thin(weights []float64, draw float64) {
+	n := float64(len(weights))
+	share := math.Pow(n, -draw)
+	threshold := (1 - share) * floats.Norm(weights, math.Inf(1))
+	for k, w := range weights {
+		weights[k] = math.Copysign(max(math.Abs(w)-threshold, 0), w)
+	}
+	if norm := math.Sqrt(floats.Dot(weights, weights)); n > 1 && norm > 0 {
+		floats.Scale(math.Sqrt(n/3)/norm, weights)
+	}
+}
+
+// span returns the span to which the model's input weights are reduced, or nil.
+// The papers' layer stays as it is, and Gaussian neurons are rows already.
+func (j *job) span(h *pipeline.Hidden) *pipeline.Span {
+	if j.layer == nil || j.layer.Activation == Gaussian || j.Scaling != StandardScaling || j.group.Size() > 1 ||
+		h.Rows >= min(h.Sample.X.Cols, j.layer.Neurons) {
+		return nil
+	}
+	return pipeline.NewSpan(h.Sample.X)
 }
 
 func gaussians(centres dense.Matrix, gamma float64) hidden.Layer {

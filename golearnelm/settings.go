@@ -86,9 +86,10 @@ type LayerSettings struct {
 	Neurons int
 	// Activation is the neurons' function. Default Sigmoid.
 	Activation Activation
-	// WeightScale is the s in input weights from U(−s, s). The biases are from
-	// U(0, s) or, under StandardScaling, spread about zero as widely as the
-	// weighted inputs. So 1 gives exactly the papers' layer. Default Auto.
+	// WeightScale is the s in input weights from U(−s, s) and biases from U(0, s),
+	// so 1 gives exactly the papers' layer. Under StandardScaling, each neuron
+	// puts the norm of such weights on anything from one to all of the inputs, and
+	// the biases spread about zero as widely as the weighted inputs. Default Auto.
 	WeightScale float64
 	// WeightScaleGrid, if not empty, lists the values that Auto chooses from.
 	WeightScaleGrid []float64

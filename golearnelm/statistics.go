@@ -41,6 +41,7 @@ func (j *job) statistics(plan blueprint, c *tune.Choice, sharpness float64) (*St
 		return nil, reason
 	}
 	h := c.Hidden
+	plan.span = nil // further rows will leave it
 	s := &Statistics{
 		plan: plan, rows: int64(h.Total), intercept: h.Intercept,
 		scaling: j.Scaling, scale: c.Scale, penalty: c.Penalty, pruned: j.pruning != nil, sharpness: sharpness,

@@ -73,7 +73,7 @@ func (a *anderson) weights() []float64 {
 		size[i] = math.Sqrt(v.products[i])
 	}
 	only := func(i int) []float64 { return append(make([]float64, i), 1) }
-	if k > 2 && !(size[k-1] <= 2*size[k-2]) {
+	if k > 2 && !(size[k-1] <= 1.2*size[k-2]) {
 		return only(k - 2)
 	}
 	if floats.Min(size) == 0 {

@@ -2,6 +2,7 @@ package optim
 
 import (
 	"errors"
+	"math"
 
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
@@ -89,7 +90,9 @@ func (t triangle) cholesky(n int, shift float64) (cholesky, error) {
 		if !errors.Is(err, lapack.ErrNotPositiveDefinite) {
 			return cholesky{u: u, shift: used, raised: used > shift}, err
 		}
-		least = 16 * used
+		// Centring can leave nothing but rounding error, with any diagonal.
+		t.fill(a, 0)
+		least = max(16*used, epsilon*floats.Norm(a.Data, math.Inf(1)))
 	}
 	return cholesky{}, errors.New("optim: the matrix of products is not positive semidefinite")
 }

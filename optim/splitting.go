@@ -136,7 +136,7 @@ func (s *splitting) resume() {
 			floats.SubTo(y.Data, s.p.r.Data, y.Data)
 			floats.Scale(s.penalty.C, y.Data)
 			floats.AddScaled(y.Data, -s.penalty.Lambda2/s.shards, s.b.Data)
-		} else {
+		} else if from.lambda1 > 0 {
 			floats.ScaleTo(y.Data, s.penalty.Lambda1/from.lambda1, from.y.Data)
 		}
 	}

@@ -32,7 +32,16 @@ func New(g base.FixedDataGrid) (t *Table, err error) {
 		return nil, errors.New("the grid is nil")
 	}
 	defer contain(&err)
-	t = &Table{grid: g, attributes: g.AllAttributes()}
+	t = &Table{grid: g, attributes: slices.Clone(g.AllAttributes())}
+	// A templated grid lists its types in any order. Binary columns become inputs
+	// among the numeric ones, so fix their place.
+	isBinary := func(a base.Attribute) int {
+		if a.GetType() == base.BinaryType {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(t.attributes, func(a, b base.Attribute) int { return isBinary(a) - isBinary(b) })
 	_, t.rows = g.Size()
 	targets := make(map[string]bool)
 	for _, a := range g.AllClassAttributes() {
