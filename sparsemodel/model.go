@@ -22,7 +22,7 @@ import (
 
 // A Model is a trained network with its surviving neurons only. It is
 // immutable, and safe for concurrent use. It comes from [Load], [Read], [New]
-// or an estimator.
+// or an estimator. A nil or zero Model has no parts, and its predictions are errors.
 type Model struct {
 	spec       Spec
 	encoder    *encode.Encoder
@@ -53,50 +53,58 @@ func New(spec Spec) (*Model, error) {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
 
-	b := dense.New(m.Neurons(), m.Outputs())
+	b := dense.New(len(spec.Biases), len(spec.Intercept))
 	spec.OutputWeights.DoNonZero(func(i, k int, v float64) { dense.Row(b, i)[k] = v })
 	m.network = hidden.Layer{
 		Activation: hidden.Activation(spec.Activation), Degree: spec.Degree,
-		Weights: dense.Over(spec.InputWeights, m.Neurons(), m.encoder.Inputs()), Bias: spec.Biases,
+		Weights: dense.Over(spec.InputWeights, b.Rows, m.encoder.Inputs()), Bias: spec.Biases,
 	}.Network(b, spec.Intercept)
 	return m, nil
 }
 
+// parts returns the model's spec, which is zero if the model is empty.
+func (m *Model) parts() *Spec {
+	if m.empty() {
+		return new(Spec)
+	}
+	return &m.spec
+}
+
 // Spec returns a copy of everything in the model.
-func (m *Model) Spec() Spec { return m.spec.clone() }
+func (m *Model) Spec() Spec { return m.parts().clone() }
 
 // Features returns the columns of a row, in order.
-func (m *Model) Features() []Feature { return cloneFeatures(m.spec.Features) }
+func (m *Model) Features() []Feature { return cloneFeatures(m.parts().Features) }
 
 // Targets names a regressor's outputs, or a classifier's class column.
-func (m *Model) Targets() []string { return slices.Clone(m.spec.Targets) }
+func (m *Model) Targets() []string { return slices.Clone(m.parts().Targets) }
 
 // Classes returns a classifier's labels, in the order of its probabilities. A
 // regressor has none.
-func (m *Model) Classes() []string { return slices.Clone(m.spec.Classes) }
+func (m *Model) Classes() []string { return slices.Clone(m.parts().Classes) }
 
 // NumericClasses reports whether the labels stand for numbers.
-func (m *Model) NumericClasses() bool { return m.spec.NumericClasses }
+func (m *Model) NumericClasses() bool { return m.parts().NumericClasses }
 
 // Outputs returns the number of scores for a row: one for each target or class,
 // except that two classes share one, which is positive for the second.
-func (m *Model) Outputs() int { return len(m.spec.Intercept) }
+func (m *Model) Outputs() int { return len(m.parts().Intercept) }
 
 // Neurons returns the number of neurons that survived training.
-func (m *Model) Neurons() int { return len(m.spec.Biases) }
+func (m *Model) Neurons() int { return len(m.parts().Biases) }
 
 // OutputWeights returns a copy of B, with a row for each surviving neuron and
 // a column for each output.
-func (m *Model) OutputWeights() *sparse.CSR { return cloneCSR(m.spec.OutputWeights) }
+func (m *Model) OutputWeights() *sparse.CSR { return cloneCSR(m.parts().OutputWeights) }
 
 // Settings returns the settings with which the model was trained, by name.
-func (m *Model) Settings() map[string]string { return maps.Clone(m.spec.Settings) }
+func (m *Model) Settings() map[string]string { return maps.Clone(m.parts().Settings) }
 
 // Category returns the cell for a category of the feature at the given
 // position. For one that training did not see, that is NaN: it counts as
 // missing.
 func (m *Model) Category(feature int, text string) float64 {
-	if feature >= 0 && feature < len(m.categories) {
+	if !m.empty() && feature >= 0 && feature < len(m.categories) {
 		if i, ok := m.categories[feature][text]; ok {
 			return float64(i)
 		}

@@ -74,6 +74,9 @@ func (m *Model) Probabilities(dst, row []float64) error {
 // BatchScores returns the scores of each row of x, using all cores. For an x
 // without rows it returns an empty matrix. An error counts rows from 1.
 func (m *Model) BatchScores(x mat.Matrix) (*mat.Dense, error) {
+	if m.empty() {
+		return nil, errEmpty
+	}
 	if x == nil || x == (*mat.Dense)(nil) {
 		return nil, errors.New("sparsemodel: the matrix is nil")
 	}

@@ -110,6 +110,9 @@ func cloneFeatures(features []Feature) []Feature {
 }
 
 func cloneCSR(b *sparse.CSR) *sparse.CSR {
+	if b == nil {
+		return nil
+	}
 	raw := b.RawMatrix()
 	return sparse.NewCSR(raw.I, raw.J, slices.Clone(raw.Indptr), slices.Clone(raw.Ind), slices.Clone(raw.Data))
 }
@@ -175,6 +178,9 @@ func (s Spec) checkOutputs() error {
 	}
 	if len(s.Targets) != 1 || len(s.Intercept) != encode.Outputs(len(s.Classes)) {
 		return fmt.Errorf("a classifier of %d classes has %d outputs and names %d targets", len(s.Classes), len(s.Intercept), len(s.Targets))
+	}
+	if label, ok := encode.Repeated(s.Classes); ok {
+		return fmt.Errorf("two classes are labelled %q", label)
 	}
 	for _, label := range s.Classes {
 		if v, err := strconv.ParseFloat(label, 64); s.NumericClasses && (err != nil || math.IsNaN(v)) {

@@ -72,17 +72,21 @@ func New(features []Feature) (*Encoder, error) {
 		if len(f.Fill) != n || len(f.Offset) != n || len(f.Scale) != n {
 			return nil, fmt.Errorf("feature %q needs %d each of Fill, Offset and Scale", f.Name, n)
 		}
+		if category, ok := Repeated(f.Categories); ok {
+			return nil, fmt.Errorf("feature %q has the category %q twice", f.Name, category)
+		}
 		hot := oneHot{column: j}
 		for k := range n {
 			missing := (f.Fill[k] - f.Offset[k]) * f.Scale[k]
-			if !(math.Abs(missing) <= Limit) {
-				return nil, fmt.Errorf("the scaling of feature %q is not finite", f.Name)
+			off, on := -f.Offset[k]*f.Scale[k], (1-f.Offset[k])*f.Scale[k]
+			if !(math.Abs(missing) <= Limit) || len(f.Categories) > 0 && max(math.Abs(off), math.Abs(on)) > Limit {
+				return nil, fmt.Errorf("the scaling of feature %q is not finite, or gives inputs beyond %g", f.Name, Limit)
 			}
 			if len(f.Categories) == 0 {
 				e.numeric = append(e.numeric, number{j, f.Offset[0], f.Scale[0], missing})
 				break
 			}
-			hot.off, hot.on = append(hot.off, -f.Offset[k]*f.Scale[k]), append(hot.on, (1-f.Offset[k])*f.Scale[k])
+			hot.off, hot.on = append(hot.off, off), append(hot.on, on)
 			hot.missing = append(hot.missing, missing)
 		}
 		if len(f.Categories) > 0 {
@@ -91,6 +95,17 @@ func New(features []Feature) (*Encoder, error) {
 		e.inputs += n
 	}
 	return e, nil
+}
+
+// Repeated returns a text that the list has more than once, if there is one.
+func Repeated(list []string) (string, bool) {
+	sorted := slices.Sorted(slices.Values(list))
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i] == sorted[i-1] {
+			return sorted[i], true
+		}
+	}
+	return "", false
 }
 
 // Features returns the features, which the caller must not change.

@@ -64,6 +64,9 @@ func (f Format) Unframe(r io.Reader) ([]byte, error) {
 	if file.Len() < end+sha256.Size {
 		return nil, truncated
 	}
+	if file.Len() > end+sha256.Size {
+		return nil, errors.New("the file is corrupt: it is longer than its header says")
+	}
 	if sum := sha256.Sum256(file.Bytes()[:end]); !bytes.Equal(sum[:], file.Bytes()[end:]) {
 		return nil, errors.New("the file is corrupt: its checksum does not match")
 	}

@@ -1,7 +1,8 @@
 // Package wire is the binary encoding of model and statistics files.
 //
 // Integers are unsigned varints, floats are little-endian IEEE 754 doubles,
-// and a string or a list is its length followed by its elements.
+// and a string or a list is its length followed by its elements. Each value has
+// exactly one encoding, and any other is refused.
 package wire
 
 import (
@@ -14,7 +15,7 @@ import (
 
 // A Codec writes values or reads them, so that one function describes a layout
 // for both directions. A reading Codec allocates no more than a small multiple
-// of its input, and after an error leaves all further values alone.
+// of its input, and what it reads after an error is meaningless.
 type Codec struct {
 	data    []byte
 	reading bool
@@ -46,7 +47,7 @@ func (c *Codec) Int(v *int) {
 		return
 	}
 	u, n := binary.Uvarint(c.data)
-	if c.err != nil || n <= 0 || u > math.MaxInt32 {
+	if padded := n > 1 && c.data[n-1] == 0; c.err != nil || n <= 0 || padded || u > math.MaxInt32 {
 		c.err = errMalformed
 		return
 	}
@@ -102,8 +103,11 @@ func (c *Codec) length(n, size int) int {
 // list is read as nil.
 func List[T any](c *Codec, v *[]T, size int, visit func(*T)) {
 	n := c.length(len(*v), size)
-	if c.reading && n > 0 {
-		*v = make([]T, n)
+	if c.reading {
+		*v = nil
+		if n > 0 {
+			*v = make([]T, n)
+		}
 	}
 	for i := range n {
 		visit(&(*v)[i])
@@ -132,6 +136,9 @@ func (c *Codec) Map(v *map[string]string) {
 	} else if c.reading {
 		*v = make(map[string]string, len(keys))
 		for i, key := range keys {
+			if i > 0 && key <= keys[i-1] {
+				c.err = errMalformed
+			}
 			(*v)[key] = values[i]
 		}
 	}

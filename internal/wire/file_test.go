@@ -1,0 +1,90 @@
+package wire
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestFrames(t *testing.T) {
+	old := Format{Name: "test", Magic: "ELMTESTS", Version: 1}
+	file, err := old.Frame([]byte("body"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	later := old
+	later.Version++
+	if body, err := later.Unframe(iotest.OneByteReader(bytes.NewReader(file))); err != nil || string(body) != "body" {
+		t.Errorf("a later release reads %q, with the error %v", body, err)
+	}
+	for _, n := range []int{3, len(file) - 3} {
+		if _, err := old.Unframe(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(os.ErrClosed))); !errors.Is(err, os.ErrClosed) {
+			t.Errorf("a failure after %d bytes gives %v", n, err)
+		}
+	}
+	other := Format{Name: "other", Magic: "ELMOTHER", Version: 1}
+	if _, err := other.Unframe(bytes.NewReader(file)); err == nil || err.Error() != "not an ELM other file" {
+		t.Errorf("another kind of file gives %v", err)
+	}
+}
+
+// halfway writes a little, and then fails.
+type halfway struct{}
+
+func (halfway) WriteTo(w io.Writer) (int64, error) {
+	n, _ := io.WriteString(w, "half")
+	return int64(n), io.ErrShortWrite
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func holds(t *testing.T, path, want string) {
+	t.Helper()
+	if got, err := os.ReadFile(path); err != nil || string(got) != want {
+		t.Errorf("the file holds %q (%v), want %q", got, err, want)
+	}
+}
+
+func TestAFailedSaveChangesNothing(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	check(t, SaveFile(path, strings.NewReader("old")))
+	if err := SaveFile(path, halfway{}); !errors.Is(err, io.ErrShortWrite) {
+		t.Errorf("the error is %v", err)
+	}
+	for _, bad := range []string{dir, filepath.Join(dir, "absent", "file")} {
+		if err := SaveFile(bad, strings.NewReader("new")); err == nil || !strings.Contains(err.Error(), bad) || strings.Contains(err.Error(), ".tmp") {
+			t.Errorf("saving %s gives %v", bad, err)
+		}
+	}
+	holds(t, path, "old")
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestSaveKeepsLinksAndPermissions(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("links and permissions differ on Windows")
+	}
+	path, link := filepath.Join(t.TempDir(), "file"), filepath.Join(t.TempDir(), "link")
+	check(t, os.WriteFile(path, []byte("old"), 0o600))
+	check(t, os.Symlink(path, link))
+	check(t, SaveFile(link, strings.NewReader("new")))
+	holds(t, path, "new")
+	info, err := os.Stat(path)
+	if check(t, err); info.Mode().Perm() != 0o600 {
+		t.Errorf("the mode is %v", info.Mode())
+	}
+}

@@ -1,0 +1,26 @@
+//go:build !race
+
+package sparsemodel_test
+
+import (
+	"testing"
+
+	"github.com/golearnelm/elm/sparsemodel"
+)
+
+// The race detector makes sync.Pool drop what it is given.
+func TestOneRowDoesNotAllocate(t *testing.T) {
+	for g := range sparsemodel.Power + 1 {
+		s := shape{g, mixed, 100, 6}
+		m, row, dst := s.model(), s.rows(1, 0.3).RawRowView(0), make([]float64, 6)
+		allocations := testing.AllocsPerRun(20, func() {
+			row[1] = m.Category(1, "kind1")
+			must(0, m.Scores(dst, row))
+			must(0, m.Probabilities(dst, row))
+			must(m.Label(row))
+		})
+		if allocations != 0 {
+			t.Errorf("%v: %v allocations", g, allocations)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package sparsemodel_test
+
+import (
+	"encoding/json"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/golearnelm/elm/sparsemodel"
+)
+
+// Every release must open the saved models and predict alike, so they are never
+// written again. A new version of the format adds its own.
+func TestSavedModelsStillPredictAlike(t *testing.T) {
+	paths := must(filepath.Glob("../testdata/models/*.elm"))
+	if len(paths) < 2 {
+		t.Fatalf("the saved models are %v", paths)
+	}
+	for _, path := range paths {
+		var cases []struct {
+			Row                   map[string]string // a feature that is absent is missing
+			Label                 string
+			Scores, Probabilities []float64
+		}
+		if err := json.Unmarshal(must(os.ReadFile(strings.TrimSuffix(path, ".elm")+".json")), &cases); err != nil || len(cases) == 0 {
+			t.Fatalf("%s has %d cases: %v", path, len(cases), err)
+		}
+		m := must(sparsemodel.Load(path))
+		for i, want := range cases {
+			var row []float64
+			for j, f := range m.Features() {
+				switch text, ok := want.Row[f.Name]; {
+				case !ok:
+					row = append(row, math.NaN())
+				case len(f.Categories) > 0:
+					row = append(row, m.Category(j, text))
+				default:
+					row = append(row, must(strconv.ParseFloat(text, 64)))
+				}
+			}
+			label, scores, p := "", make([]float64, m.Outputs()), make([]float64, len(m.Classes()))
+			if must(0, m.Scores(scores, row)); len(p) > 0 {
+				label = must(m.Label(row))
+				must(0, m.Probabilities(p, row))
+			}
+			if label != want.Label || !floats.EqualApprox(scores, want.Scores, 1e-10) || !floats.EqualApprox(p, want.Probabilities, 1e-10) {
+				t.Errorf("%s, case %d: %q, %v and %v, want %+v", path, i, label, scores, p, want)
+			}
+		}
+	}
+}
