@@ -36,12 +36,12 @@ func Absolute(ctx context.Context, p *Problem, penalty Penalty, settings Setting
 
 	a, best := newAbsolute(p, penalty, settings.Rho), newBounds(p)
 	var offset []float64
-	for k, retuneAt := 0, 0; ; k++ {
+	for k := 0; ; k++ {
 		if k%(2*checkEvery) == 0 || k == settings.MaxIterations {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
-			if best.offer(a.z, a.objective(), a.dual()) {
+			if best.offer(a.pruned.x, a.objective(), a.dual()) {
 				offset = slices.Clone(a.offset)
 			}
 			if math.IsInf(best.upper, 1) {
@@ -51,13 +51,12 @@ func Absolute(ctx context.Context, p *Problem, penalty Penalty, settings Setting
 			if converged := best.gap() <= settings.Tolerance; converged || k == settings.MaxIterations {
 				r := newResult(p, best.z)
 				floats.Add(r.Intercept, offset)
-				r.Objective, r.Gap, r.Iterations, r.Converged, r.Rho = best.upper, best.gap(), k, converged, a.rho
+				r.Objective, r.Gap, r.Iterations, r.Converged, r.Rho = best.upper, best.gap(), k, converged, a.pruned.weight
 				return r, nil
 			}
 		}
-		if k == retuneAt { // ever more rarely, so that the iteration converges
-			retuneAt = 2*k + checkEvery
-			if err := a.retune(); err != nil {
+		if k%checkEvery == 0 && (k <= checkEvery || a.epoch.over(k)) {
+			if err := a.restart(k <= checkEvery); err != nil {
 				return nil, err
 			}
 		}
@@ -65,31 +64,30 @@ func Absolute(ctx context.Context, p *Problem, penalty Penalty, settings Setting
 	}
 }
 
-// absolute is ADMM with two constraints: Z = B, with the penalty parameter ρ,
-// and E = HB + b₀ − T, with σ. It works on the problem's centred, weighted rows.
+// absolute is ADMM with two constraints: B = Z, with the penalty parameter ρ,
+// and HB + b₀ − T = E, with σ. It works on the problem's centred, weighted rows.
 type absolute struct {
-	p          *Problem
-	penalty    Penalty
-	fixedRho   bool
-	sigma, rho float64
-	inverse    func(dst, v dense.Matrix) // of G + (λ₂ + ρ)/σ·I
+	p       *Problem
+	penalty Penalty
+	rho     float64 // zero unless it is fixed
 
-	b, z, u, pull, move dense.Matrix // m×L; u is the scaled multiplier
-	t, fit, e, v, work  dense.Matrix // m×N; fit is HB + b₀ − T, v the scaled multiplier
-	offset              []float64    // b₀
-	norms, scratch      []float64
+	pruned, errors constraint // of Z and of E; without λ₁ or a fixed ρ, the first has no weight
+	epoch          epoch
+	inverse        func(dst, v dense.Matrix) // of G + (λ₂ + ρ)/σ·I
+
+	b, pull, move  dense.Matrix // m×L
+	t, fit, work   dense.Matrix // m×N; fit is HB + b₀ − T
+	offset         []float64    // b₀
+	norms, scratch []float64
 }
 
 func newAbsolute(p *Problem, penalty Penalty, rho float64) *absolute {
+	n, l, m := p.rows.h.Rows, p.neurons, p.outputs
 	a := &absolute{
-		p: p, penalty: penalty, fixedRho: rho > 0, rho: rho, t: dense.Transpose(p.rows.t),
-		offset: make([]float64, p.outputs), norms: make([]float64, p.neurons), scratch: make([]float64, p.neurons),
-	}
-	for _, m := range []*dense.Matrix{&a.b, &a.z, &a.u, &a.pull, &a.move} {
-		*m = dense.New(p.outputs, p.neurons)
-	}
-	for _, m := range []*dense.Matrix{&a.fit, &a.e, &a.v, &a.work} {
-		*m = dense.New(p.outputs, a.t.Cols)
+		p: p, penalty: penalty, rho: rho, pruned: newConstraint(m, l), errors: newConstraint(m, n),
+		b: dense.New(m, l), pull: dense.New(m, l), move: dense.New(m, l),
+		t: dense.Transpose(p.rows.t), fit: dense.New(m, n), work: dense.New(m, n),
+		offset: make([]float64, m), norms: make([]float64, l), scratch: make([]float64, l),
 	}
 	a.residuals(a.fit, a.b)
 	return a
@@ -104,78 +102,94 @@ func (a *absolute) residuals(dst, b dense.Matrix) {
 	}
 }
 
-// retune sets σ so that the threshold C/σ on the residuals is near a typical
-// one, and ρ to suit Z, unless both are close already.
-func (a *absolute) retune() error {
+// restart starts an epoch, with new penalty parameters if those repay a
+// factorisation. In the early epochs, the distances travelled say little yet.
+func (a *absolute) restart(early bool) error {
+	if early {
+		a.estimate()
+	} else if a.errors.rebalance(); a.rho == 0 {
+		a.pruned.rebalance()
+	}
+	shift := (a.penalty.Lambda2 + a.pruned.wanted) / a.errors.wanted
+	if !positive(a.errors.wanted) || !nonNegative(shift) {
+		return errOverflow
+	}
+	if !a.errors.suits() || !a.pruned.suits() {
+		f, err := a.p.gram.factorise(shift)
+		if err != nil {
+			return err
+		}
+		a.inverse = f.inverse()
+		a.errors.adopt()
+		a.pruned.adopt()
+	}
+	a.errors.anchor()
+	a.pruned.anchor()
+	a.epoch = epoch{}
+	return nil
+}
+
+// estimate wants the σ whose threshold C/σ on the residuals is near a typical
+// one, and the ρ that suits Z.
+func (a *absolute) estimate() {
 	sizes := make([]float64, len(a.fit.Data))
 	for i, r := range a.fit.Data {
 		sizes[i] = math.Abs(r) / a.p.rows.root[i%a.fit.Cols]
 	}
 	slices.Sort(sizes)
 	spread := math.Sqrt(a.p.tt / a.p.weight / float64(a.p.outputs))
-	sigma := a.penalty.C / max(sizes[len(sizes)/2], 0.01*spread)
-	rho := a.rho
-	if !a.fixedRho && a.penalty.Lambda1 > 0 {
-		rho = a.penalty.goodRho(a.norms)
+	a.errors.estimate(a.penalty.C / max(sizes[len(sizes)/2], 0.01*spread))
+	if a.rho == 0 && a.penalty.Lambda1 > 0 {
+		a.pruned.estimate(a.penalty.goodRho(a.norms))
+	} else {
+		a.pruned.estimate(a.rho)
 	}
-	if !positive(sigma) || !nonNegative((a.penalty.Lambda2+rho)/sigma) {
-		return errOverflow
-	}
-	near := func(x, y float64) bool { return x <= 3*y && y <= 3*x }
-	if near(sigma, a.sigma) && near(rho, a.rho) {
-		return nil
-	}
-	floats.Scale(a.sigma/sigma, a.v.Data)
-	if rho > 0 {
-		floats.Scale(a.rho/rho, a.u.Data)
-	}
-	a.sigma, a.rho = sigma, rho
-	f, err := a.p.gram.factorise((a.penalty.Lambda2 + rho) / sigma)
-	if err == nil {
-		a.inverse = f.inverse()
-	}
-	return err
 }
 
 func (a *absolute) iterate() {
-	root := a.p.rows.root
-	// Solve for the change in B, which corrects the inverse's rounding error.
-	floats.SubTo(a.work.Data, a.e.Data, a.v.Data)
+	a.solve()
+	e, z, back := &a.errors, &a.pruned, a.epoch.back()
+	a.epoch.record(math.Sqrt(e.reflect(a.fit, back) + z.reflect(a.b, back)))
+
+	for k := range a.fit.Rows {
+		x, u := dense.Row(e.x, k), dense.Row(e.u, k)
+		for i, w := range u {
+			limit := a.p.rows.root[i] * a.penalty.C / e.weight
+			u[i] = max(-limit, min(w, limit))
+			x[i] = w - u[i]
+		}
+	}
+	if z.weight == 0 {
+		shrink(z.x, a.b, 0, a.norms, a.scratch)
+		clear(z.u.Data)
+		return
+	}
+	shrink(z.x, z.u, a.penalty.Lambda1/z.weight, a.norms, a.scratch)
+	floats.Sub(z.u.Data, z.x.Data)
+}
+
+// solve is the step in B and b₀. It solves for their change, which corrects the
+// inverse's rounding error.
+func (a *absolute) solve() {
+	e, z := &a.errors, &a.pruned
+	floats.SubTo(a.work.Data, e.x.Data, e.u.Data)
 	floats.Sub(a.work.Data, a.fit.Data)
 	dense.Mul(a.pull, a.work, a.p.rows.h)
 	for i, b := range a.b.Data {
-		a.pull.Data[i] += (a.rho*(a.z.Data[i]-a.u.Data[i]-b) - a.penalty.Lambda2*b) / a.sigma
+		a.pull.Data[i] += (z.weight*(z.x.Data[i]-z.u.Data[i]-b) - a.penalty.Lambda2*b) / e.weight
 	}
 	a.inverse(a.move, a.pull)
 	floats.Add(a.b.Data, a.move.Data)
 	if a.p.intercept {
 		for k := range a.offset {
-			a.offset[k] += floats.Dot(dense.Row(a.work, k), root) / a.p.weight
+			a.offset[k] += floats.Dot(dense.Row(a.work, k), a.p.rows.root) / a.p.weight
 		}
 	}
 	a.residuals(a.fit, a.b)
-
-	for k := range a.fit.Rows {
-		e, v := dense.Row(a.e, k), dense.Row(a.v, k)
-		for i, r := range dense.Row(a.fit, k) {
-			w, limit := v[i]+e[i]+relaxation*(r-e[i]), root[i]*a.penalty.C/a.sigma
-			v[i] = max(-limit, min(w, limit))
-			e[i] = w - v[i]
-		}
-	}
-	if a.rho == 0 {
-		shrink(a.z, a.b, 0, a.norms, a.scratch)
-		return
-	}
-	for i, z := range a.z.Data {
-		a.u.Data[i] += z + relaxation*(a.b.Data[i]-z)
-	}
-	shrink(a.z, a.u, a.penalty.Lambda1/a.rho, a.norms, a.scratch)
-	floats.Sub(a.u.Data, a.z.Data)
 }
 
 func (a *absolute) objective() float64 {
-	a.residuals(a.work, a.z)
+	a.residuals(a.work, a.pruned.x)
 	var loss float64
 	for i, r := range a.work.Data {
 		loss += math.Abs(r) * a.p.rows.root[i%a.work.Cols]
@@ -183,11 +197,11 @@ func (a *absolute) objective() float64 {
 	return a.penalty.C*loss + a.penalty.value(a.norms)
 }
 
-// dual returns the bound from the multipliers Y = −σV, which the threshold
+// dual returns the bound from the multipliers Y = −σU of E, which the threshold
 // keeps within their box.
 func (a *absolute) dual() float64 {
 	y := a.work
-	floats.ScaleTo(y.Data, -a.sigma, a.v.Data)
+	floats.ScaleTo(y.Data, -a.errors.weight, a.errors.u.Data)
 	if a.p.intercept {
 		for k := range y.Rows {
 			balance(dense.Row(y, k), a.p.rows.root)

@@ -56,25 +56,21 @@ func checkSums(s blas64.Symmetric) error {
 	return nil
 }
 
-// difference returns a − b, or zero if that is within the rounding error of long
-// sums. So a constant neuron or target is exactly uncorrelated with the others.
-func difference(a, b float64) float64 {
-	if math.Abs(a-b) <= 512*epsilon*math.Abs(a) {
-		return 0
-	}
-	return a - b
-}
-
 func (p *Problem) setSums(s blas64.Symmetric) {
 	l := p.neurons
 	// Centring takes cᵢsⱼ + (sᵢ − W·cᵢ)cⱼ from element (i, j).
 	c, sum := p.centre, p.sum
 	rest := floats.AddScaledTo(make([]float64, len(c)), sum, -p.weight, c)
+	norm := func(i int) float64 { return math.Sqrt(s.Data[i*s.Stride+i]) }
 	p.r = dense.New(p.outputs, l)
 	for k := range p.outputs {
 		j := l + k
 		for i := range l {
-			p.r.Data[k*l+i] = difference(s.Data[i*s.Stride+j+1], c[i]*sum[j]+rest[i]*c[j])
+			// A constant neuron or target leaves only the rounding error of long sums,
+			// which must not pass for a correlation.
+			if r := s.Data[i*s.Stride+j+1] - c[i]*sum[j] - rest[i]*c[j]; math.Abs(r) > 512*epsilon*norm(i)*norm(j+1) {
+				p.r.Data[k*l+i] = r
+			}
 		}
 		p.tt += max(0, s.Data[(j+1)*s.Stride+j+1]-c[j]*sum[j]-rest[j]*c[j])
 	}
