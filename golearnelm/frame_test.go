@@ -127,6 +127,27 @@ func (f frame) grid() *base.DenseInstances {
 	return g
 }
 
+// frameOf reads a grid cell by cell.
+func frameOf(g base.FixedDataGrid) (f frame) {
+	_, rows := g.Size()
+	for _, spec := range base.ResolveAttributes(g, g.AllAttributes()) {
+		a := spec.GetAttribute()
+		c := column{name: a.GetName(), binary: a.GetType() == base.BinaryType, target: slices.Contains(g.AllClassAttributes(), a)}
+		for i := range rows {
+			switch cell := g.Get(spec, i); a.GetType() {
+			case base.CategoricalType:
+				c.texts = append(c.texts, a.GetStringFromSysVal(cell))
+			case base.BinaryType:
+				c.numbers = append(c.numbers, float64(min(cell[0], 1)))
+			default:
+				c.numbers = append(c.numbers, base.UnpackBytesToFloat(cell))
+			}
+		}
+		f = append(f, c)
+	}
+	return f
+}
+
 // batches yields the rows as grids of their own, so many at a time.
 func (f frame) batches(rows int) iter.Seq2[base.FixedDataGrid, error] {
 	return func(yield func(base.FixedDataGrid, error) bool) {

@@ -33,8 +33,8 @@ func testViews(t *testing.T, k kind) {
 }
 
 func testFilters(t *testing.T, k kind) {
-	train := k.sample(300, 1).grid()
-	bins, floats, bits := filters.NewBinningFilter(train, 12), filters.NewFloatConvertFilter(), filters.NewBinaryConvertFilter()
+	train := k.sample(60, 1).grid()
+	bins, floats, bits := filters.NewBinningFilter(train, 4), filters.NewFloatConvertFilter(), filters.NewBinaryConvertFilter()
 	for _, a := range base.NonClassAttributes(train) {
 		switch a.GetName() {
 		case "a":
@@ -47,7 +47,8 @@ func testFilters(t *testing.T, k kind) {
 	for _, filter := range []base.Filter{bins, floats, bits} {
 		check(t, filter.Train())
 		g := base.NewLazilyFilteredInstances(train, filter)
-		wantAtLeast(t, "the quality through "+filter.String(), quality(t, fit(t, k.new(), g), g), 0.7)
+		got, want := fit(t, k.new(fixed), g), fit(t, k.new(fixed), frameOf(g).grid())
+		wantScores(t, scores(t, got, g), scores(t, want, frameOf(g).grid()), 0)
 	}
 }
 

@@ -98,7 +98,7 @@ func (j *job) reportSolution(s *optim.Result, model *sparsemodel.Model) {
 		}
 		j.note("every neuron was pruned, because %s; the model predicts %s", cause, effect)
 	}
-	if s.Floor > 0 {
+	if s.Floor > 0 && len(j.space.Cs) > 0 { // Auto may well go as far as rounding allows
 		j.note("C is too large for float64 on this data, so HᵀH was regularised by %.2g; for no regularisation, use an ELM with an infinite C", s.Floor)
 	}
 	switch {

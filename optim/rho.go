@@ -31,7 +31,13 @@ func (s *splitting) schedule() func(iteration int, gap float64) float64 {
 	return s.adaptive()
 }
 
-// adaptive follows Penalty.goodRho, but keeps a factorisation, one from an
+// goodRho is Penalty.goodRho, unless the shift ρ/C would then be so near G's
+// rounding error that the iteration diverges.
+func (s *splitting) goodRho() float64 {
+	return max(s.penalty.goodRho(s.norms), s.penalty.C*s.rounding)
+}
+
+// adaptive follows goodRho, but keeps a factorisation, one from an
 // earlier solve too, until its ρ is off by enough to repay another.
 func (s *splitting) adaptive() func(int, float64) float64 {
 	const mostChanges = 8
@@ -48,7 +54,7 @@ func (s *splitting) adaptive() func(int, float64) float64 {
 		if k%checkEvery != 0 || changes == mostChanges {
 			return rho
 		}
-		good := s.penalty.goodRho(s.norms)
+		good := s.goodRho()
 		if k > 0 && floats.Max(s.norms) == 0 { // the threshold λ₁/ρ is still out of reach
 			good = rho * tolerated * tolerated
 		}
@@ -70,7 +76,7 @@ func (s *splitting) alternating() func(int, float64) float64 {
 	return func(k int, _ float64) float64 {
 		stage := k / andersonMemory
 		if k%(2*andersonMemory) == 0 && stage <= 8 {
-			if good := 3 * s.penalty.goodRho(s.norms); low > 8*good || low < good/4 {
+			if good := 3 * s.goodRho(); low > 8*good || low < good/4 {
 				low = good
 			}
 		}

@@ -44,10 +44,11 @@ type splitting struct {
 	scratch    []float64
 	multiply   func(dst, b dense.Matrix)
 
-	rho     float64
-	current *prepared
-	cache   []*prepared
-	mixer   *anderson // nil for the plain iteration
+	rounding float64 // a safe bound on the error of G, the same on every rank
+	rho      float64
+	current  *prepared
+	cache    []*prepared
+	mixer    *anderson // nil for the plain iteration
 }
 
 func newSplitting(ctx context.Context, group parallel.Reducer, p *Problem, settings Settings) (*splitting, error) {
@@ -71,6 +72,12 @@ func newSplitting(ctx context.Context, group parallel.Reducer, p *Problem, setti
 		bz: dense.New(2*m, l), w: dense.New(m, l), step: dense.New(m, l),
 		norms: make([]float64, l), scratch: make([]float64, l), multiply: p.gram.multiplier(),
 	}
+	centre := p.centre[:l]
+	size := []float64{floats.Sum(p.gram.diagonal()) + p.weight*floats.Dot(centre, centre)}
+	if err := group.AllReduce(ctx, size); err != nil {
+		return nil, err
+	}
+	s.rounding = 1e-14 * size[0] / s.shards
 	s.b, s.z, s.mean = dense.Rows(s.bz, 0, m), dense.Rows(s.bz, m, 2*m), s.w
 	if group.Size() > 1 {
 		s.mean = dense.New(m, l)

@@ -86,6 +86,7 @@ func Search(ctx context.Context, set *pipeline.Set, space Space) (*Choice, error
 		}
 		if most := p.Lambda1Max(1); most > 0 { // start clear of the C that prunes everything
 			best.penalty.C = max(best.penalty.C, 100*best.penalty.Lambda1/most)
+			best.mostC = max(best.mostC, 1e4*best.penalty.Lambda1/most)
 		}
 		if err := s.chooseC(best, s.Cs); err != nil {
 			return nil, err
@@ -102,6 +103,16 @@ type trial struct {
 	penalty optim.Penalty
 	budget  int
 	score   Score
+	mostC   float64 // the limit of a free C
+}
+
+// margin is added to a loss before relative gains are judged. A classifier gains
+// nothing from squared errors that are far inside its margin.
+func (t *trial) margin() float64 {
+	if len(t.hidden.Schema.Classes) > 0 {
+		return 0.1
+	}
+	return 0
 }
 
 // standIn returns the fit by which layers are compared, and its values of C. It
@@ -137,14 +148,14 @@ func (s *search) chooseLayer(set *pipeline.Set) (*trial, error) {
 			return 0, err
 		}
 		unit := s.ridge() / max(p.Energy(probe.Total), 1e-50)
-		t.penalty.C = strength * unit
+		t.penalty.C, t.mostC = strength*unit, s.mostStrength(set.Total)*unit
 		if err := s.chooseC(&t, cs); err != nil {
 			return 0, err
 		}
 		if best == nil || t.score.Loss < best.score.Loss {
-			best, strength = &t, min(t.penalty.C/unit, 1e12)
+			best, strength = &t, t.penalty.C/unit
 		}
-		return t.score.Loss, nil
+		return t.score.Loss + t.margin(), nil
 	}
 	var err error
 	if len(s.Scales) > 0 {
@@ -162,6 +173,16 @@ func (s *search) chooseLayer(set *pipeline.Set) (*trial, error) {
 	return best, s.chooseC(best, cs)
 }
 
+// mostStrength limits C·energy/λ₂ on data without noise, where closer fits always
+// validate better. ADMM slows down, and then breaks down, long before a Cholesky
+// solution does.
+func (s *search) mostStrength(rows int) float64 {
+	if slices.Equal(s.Lambda1s, []float64{0}) {
+		return 1e15 / float64(rows)
+	}
+	return min(1e5, 1e10/float64(rows))
+}
+
 // ridge returns the λ₂ against which C is measured.
 func (s *search) ridge() float64 { return cmp.Or(s.Lambda2, 0.1) }
 
@@ -175,14 +196,15 @@ func (s *search) chooseC(t *trial, cs []float64) error {
 		if score.Loss < best.Loss {
 			best = score
 		}
-		return score.Loss, err
+		return score.Loss + t.margin(), err
 	}
 	var c float64
 	var err error
 	if len(cs) > 0 {
 		c, err = scan(cs, try)
 	} else {
-		c, err = walk(t.penalty.C, 4, -12, 12, try)
+		start := min(t.penalty.C, t.mostC)
+		c, err = walk(start, 4, -12, int(math.Log2(t.mostC/start)/2), try)
 		c = Round(c)
 	}
 	t.penalty.C, t.score = c, best

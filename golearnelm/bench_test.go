@@ -1,0 +1,87 @@
+package golearnelm_test
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/golearnelm/elm/golearnelm"
+)
+
+// paper has the published settings of GR-ELM for satimage.
+var paper = fields{"WeightScale": 1, "C": 10, "Lambda1": 0.163}
+
+func BenchmarkFit(b *testing.B) {
+	g := load(b, "satimage.train.csv")
+	for _, k := range []kind{
+		of("ELM/fixed", golearnelm.NewELM, paper), of("ELM/default", golearnelm.NewELM, nil),
+		of("GRELM/fixed", golearnelm.NewGRELM, paper), of("GRELM/default", golearnelm.NewGRELM, nil),
+		of("DGRELM/fixed", golearnelm.NewDGRELM, paper),
+	} {
+		b.Run(k.name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				fit(b, set(k.bare(), k.settings), g)
+			}
+		})
+	}
+}
+
+func BenchmarkPredict(b *testing.B) {
+	e, g := fit(b, set(golearnelm.NewELM(), paper), load(b, "satimage.train.csv")), load(b, "satimage.test.csv")
+	for b.Loop() {
+		predict(b, e, g)
+	}
+}
+
+// peakHeap returns the most megabytes that the heap holds, garbage included, beyond
+// what it held before a call of f.
+func peakHeap(f func()) float64 {
+	heap := func() float64 {
+		sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+		metrics.Read(sample)
+		return float64(sample[0].Value.Uint64()) / 1e6
+	}
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	before, done := heap(), make(chan struct{})
+	go func() {
+		defer close(done)
+		f()
+	}()
+	for peak, tick := before, time.Tick(time.Millisecond); ; peak = max(peak, heap()) {
+		select {
+		case <-tick:
+		case <-done:
+			return max(peak, heap()) - before
+		}
+	}
+}
+
+// BenchmarkMemory fits 1000 neurons to 300,000 rows of 20 features.
+func BenchmarkMemory(b *testing.B) {
+	x, y := normal(300_000, 20, 1), mat.NewDense(300_000, 1, nil)
+	for i := range 300_000 {
+		if x.At(i, 0)*x.At(i, 1) > x.At(i, 2) {
+			y.Set(i, 0, 1)
+		}
+	}
+	for _, k := range []kind{
+		of("ELM/fixed", golearnelm.NewELM, paper), of("GRELM/fixed", golearnelm.NewGRELM, paper),
+		of("DGRELM/fixed", golearnelm.NewDGRELM, paper),
+		of("ELM/default", golearnelm.NewELM, nil), of("GRELM/default", golearnelm.NewGRELM, nil),
+	} {
+		b.Run(k.name, func(b *testing.B) {
+			for b.Loop() {
+				b.ReportMetric(peakHeap(func() {
+					if err := set(k.bare(), k.settings).FitContext(b.Context(), golearnelm.FromMatrix(x, y)); err != nil {
+						b.Error(err)
+					}
+				}), "peak-MB")
+			}
+		})
+	}
+}
