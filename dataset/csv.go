@@ -47,6 +47,9 @@ func (s *splitter) next(r *record) error {
 		if usedWidth(r.cells) > 0 || quoted && len(r.cells) == 1 {
 			return nil
 		}
+		if len(r.cells) > 1 {
+			s.lines.emptyRows++
+		}
 	}
 }
 
@@ -212,6 +215,30 @@ func (p *csvParser) next(r *record) error {
 			return wrongWidth(r, p.width, p.lines.unterminated)
 		}
 	}
+}
+
+// A gapParser also gives the rows of nothing but separators that come before
+// another row, so that predictions stay in line with their rows.
+type gapParser struct {
+	csvParser
+	ahead   record
+	waiting bool // ahead has not been given yet
+}
+
+func (p *gapParser) next(r *record) error {
+	if !p.waiting {
+		if err := p.csvParser.next(&p.ahead); err != nil {
+			return err
+		}
+	}
+	r.reset(p.ahead.line-p.lines.emptyRows, false)
+	if p.waiting = p.lines.emptyRows > 0; p.waiting {
+		p.lines.emptyRows--
+		r.cells = append(r.cells, make([][]byte, p.width)...)
+	} else {
+		r.cells = append(r.cells, p.ahead.cells...)
+	}
+	return nil
 }
 
 // isRemark is isComment for a row among the data, where "#12" may be an ID.

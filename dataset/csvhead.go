@@ -54,7 +54,11 @@ func (t *table) readCSVHead(ctx context.Context, lines *lineReader) error {
 		t.notice(fmt.Sprintf("line %d is read as data, so the columns go by position; the header option says otherwise", s.rows[h.first].line))
 	}
 	t.newParser = func(lines *lineReader) parser {
-		return &csvParser{splitter{lines: lines, separator: t.separator}, len(t.columns)}
+		rows := csvParser{splitter{lines: lines, separator: t.separator}, len(t.columns)}
+		if t.settings.schema != nil {
+			return &gapParser{csvParser: rows}
+		}
+		return &rows
 	}
 	return nil
 }

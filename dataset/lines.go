@@ -20,6 +20,7 @@ type lineReader struct {
 	number       int  // of the last line, from 1
 	unterminated bool // the last line had no line end
 	firstRecoded int  // the first line that was not UTF-8, or 0
+	emptyRows    int  // of nothing but separators, which a splitter has passed over
 }
 
 func newLineReader(ctx context.Context, r io.Reader) *lineReader {

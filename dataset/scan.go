@@ -17,6 +17,7 @@ type ending struct {
 	last         sample // the last cell of the last row
 	unterminated bool   // the file ends with that cell
 	firstRecoded int
+	emptyRows    int // after the last row, if the file is read for a model
 }
 
 // scan passes over the rows to count them and to profile every column.
@@ -56,7 +57,7 @@ func (t *table) scan(ctx context.Context) (ending, error) {
 	if t.rows == 0 {
 		return end, errNoRows
 	}
-	end.last.text, end.firstRecoded = string(lastCell), lines.firstRecoded
+	end.last.text, end.firstRecoded, end.emptyRows = string(lastCell), lines.firstRecoded, lines.emptyRows
 	end.unterminated = lines.unterminated && lines.number == end.last.line
 
 	if t.weights != nil && t.weights.seen.cells == 0 {
@@ -100,6 +101,9 @@ func (t *table) scanAll(ctx context.Context) (ending, error) {
 	}
 	if again {
 		end, err = t.scan(ctx)
+	}
+	if end.emptyRows > 0 && t.settings.schema != nil {
+		t.notice(fmt.Sprintf("skipped %s of nothing but separators at the end", count(end.emptyRows, "row")))
 	}
 	if end.firstRecoded > 0 {
 		t.notice(fmt.Sprintf("line %d is not UTF-8, and such lines are read as Windows-1252; the encoding option names another", end.firstRecoded))

@@ -23,6 +23,10 @@ func TestForModelByName(t *testing.T) {
 		{name: "any order", text: "code,more,unit size,day\n7,1,2,2024-01-31\n", options: model, want: "code,unit size,day | <7>,2,45322", notice: `"more" (not used by the model)`},
 		{name: "other spellings", text: "Day,UNIT.SIZE,code,Y\n45322,1,7.0,YES.\n", options: model, want: names + " | 45322,1,<7>,<yes>"},
 		{name: "rows without a target", text: "day,unit size,code,y\n,,x,\n?,?,?,no\n", options: model, want: names + " | NaN,NaN,<x>,<?> | NaN,NaN,<?>,<no>"},
+		{
+			name: "empty rows", text: "day,unit size,code\n,,\n1,1,x\n\n,,\n2,2,x\n,,\n", options: model,
+			want: "day,unit size,code | NaN,NaN,<?> | 1,1,<x> | NaN,NaN,<?> | 2,2,<x>", notice: "skipped 1 row of nothing but separators",
+		},
 		{name: "damage in an extra column", text: "day,unit size,code,z\n1,1,x,1\n1,1,x,2\n1,1,x,oops\n", options: model, want: "day,unit size,code | 1,1,<x> | 1,1,<x> | 1,1,<x>"},
 		{name: "new category", text: "day,unit size,code\n1,1,q\n", options: model, want: "day,unit size,code | 1,1,<q>", notice: `does not know in 1 row: "q"`},
 		{name: "renamed target", text: "day,unit size,code,truth\n1,1,x,no\n", options: append(options{dataset.Target("truth")}, model...), want: names + " | 1,1,<x>,<no>"},
