@@ -49,7 +49,7 @@ func explain(err error) string {
 	if errors.Is(err, context.Canceled) {
 		return "interrupted"
 	}
-	message := strings.NewReplacer("golearnelm: ", "", "sparsemodel: ", "").Replace(err.Error())
+	message := strings.NewReplacer("golearnelm: ", "", "sparsemodel: ", "", "optim: ", "").Replace(err.Error())
 	lines := strings.Split(withFlags(message), "\n")
 	return printable(strings.Join(lines, "; "))
 }

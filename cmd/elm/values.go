@@ -70,8 +70,11 @@ func parseBool(text string) (bool, error) {
 
 func parseInt(text string) (int, error) {
 	v, err := strconv.ParseInt(text, 10, 32)
+	if errors.Is(err, strconv.ErrRange) {
+		return 0, errors.New("it is out of range")
+	}
 	if err != nil {
-		return 0, mustBe("a whole number below 2³¹")
+		return 0, mustBe("a whole number")
 	}
 	return int(v), nil
 }

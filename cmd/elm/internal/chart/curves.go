@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
 
@@ -26,13 +27,28 @@ func Path(neurons, scores []float64, chosen int, score, caption string) (*Figure
 	mark := &plotter.Scatter{XYs: points[chosen : chosen+1], GlyphStyle: draw.GlyphStyle{Color: orange, Radius: 5, Shape: draw.CircleGlyph{}}}
 
 	p := newGriddedPlot("Validation score along the pruning path", "surviving neurons", score)
-	p.Add(line, dots, mark)
-	p.Legend.Add(caption, mark)
-	// The legend goes in the corner that the curve has left.
-	p.Legend.Top = scores[len(scores)-1] < scores[0]
+	p.Add(line, dots, mark, note{points[chosen], caption, scores[len(scores)-1] < scores[0]})
 	p.X.Min, p.X.Tick.Marker, p.Y.Tick.Marker = 0, roundTicks{whole: true}, roundTicks{}
 	widen(&p.Y)
 	return &Figure{[]*plot.Plot{p}, 480, 300}, nil
+}
+
+// A note is text beside a point, on the side that a curve has come from.
+type note struct {
+	plotter.XY
+	text  string
+	above bool
+}
+
+func (n note) Plot(c draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&c)
+	style := centred(11, orange)
+	half := style.Width(n.text) / 2
+	at := vg.Point{X: min(x(n.X)+half, c.Max.X-half), Y: y(n.Y) - 18}
+	if n.above {
+		at.Y = y(n.Y) + 18
+	}
+	c.FillText(style, at, n.text)
 }
 
 // Descent draws the errors after each step. There may be none on held-out rows.

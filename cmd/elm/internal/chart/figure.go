@@ -68,7 +68,7 @@ func newPlot(title, x, y string) *plot.Plot {
 		axis.Label.TextStyle.Font, axis.Label.Padding, axis.Tick.Label.Font = sans(11), 6, sans(10)
 		axis.Color, axis.Tick.Color = grey, grey
 	}
-	p.Legend.TextStyle.Font = sans(11)
+	p.Legend.TextStyle.Font, p.Legend.Padding = sans(11), 3
 	return p
 }
 

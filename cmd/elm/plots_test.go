@@ -1,0 +1,44 @@
+package main
+
+import (
+	"encoding/xml"
+	"fmt"
+	"image/png"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestPlots(t *testing.T) {
+	dir := t.TempDir()
+	out := filepath.Join(dir, "model.elm")
+	odd := file(t, lines("x,y", 20, func(i int) string { return fmt.Sprint(i%2, ",", []string{"<a&b>", "$\x1b$"}[i%2]) }))
+	constant := file(t, lines("x,y", 20, func(i int) string { return fmt.Sprint(i, ",0.5") }))
+	for _, c := range []struct {
+		args []string
+		text string
+	}{
+		{[]string{"train", iris, "--neurons 20 --out", out}, "chosen: "},
+		{[]string{"eval", out, iris}, "versicolor"},
+		{[]string{"train", quakes, "--neurons 20 --target depth,mag --out", out}, "neurons, RMSE"},
+		{[]string{"eval", out, quakes}, "mag: RMSE"},
+		{[]string{"train", quakes, "--model lm --neurons 20 --out", out}, "held-out rows"},
+		{[]string{"cv", odd, "--neurons 5"}, "<a&b>"},
+		{[]string{"cv", constant, "--neurons 5"}, "y: RMSE 0,"},
+	} {
+		path := filepath.Join(dir, "plot.svg")
+		succeed(t, append(c.args, "--plot", path)...)
+		var svg struct {
+			Texts []string `xml:"g>text"`
+		}
+		if err := xml.Unmarshal([]byte(content(path)), &svg); err != nil || !strings.Contains(strings.Join(svg.Texts, "\n"), c.text) {
+			t.Errorf("the plot of %q lacks %q: %v, %q", c.args, c.text, err, svg.Texts)
+		}
+	}
+
+	path := filepath.Join(dir, "plot.PNG")
+	succeed(t, "eval", out, quakes, "--plot", path)
+	if size := must(png.Decode(strings.NewReader(content(path)))).Bounds().Size(); size.X < 600 || size.Y < 600 {
+		t.Errorf("the image has the size %v", size)
+	}
+}
