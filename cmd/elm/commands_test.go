@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -122,8 +123,19 @@ func TestEveryFieldHasAFlag(t *testing.T) {
 	}
 }
 
+func TestEveryFlagIsDocumented(t *testing.T) {
+	page := content("../../docs/command.md")
+	for _, command := range []string{"describe", "train", "eval", "predict", "cv", "inspect"} {
+		for _, flag := range regexp.MustCompile(`--[a-z][a-z\d-]*`).FindAllString(succeed(t, "help", command).out, -1) {
+			if flag != "--help" && !regexp.MustCompile("`"+flag+"[` =]").MatchString(page) {
+				t.Errorf("the manual lacks %s of %s", flag, command)
+			}
+		}
+	}
+}
+
 func TestEvalClasses(t *testing.T) {
-	model := train(t, file(t, lines("x,y", 40, func(i int) string { return fmt.Sprint(i%2, ",", []string{"a", "b"}[i%2]) })))
+	model := train(t, file(t, lines("x,y", 40, func(i int) string { return fmt.Sprint(i%2, ",", []string{"a", "b"}[i%2]) })), "--model elm")
 	data := file(t, "x,y\n0,a\n0,a\n1,a\n1,b\n1,c\n0,\n")
 	checkKeys(t, object(t, "eval", model, data), map[string]string{
 		"rows": "5", "unlabelled_rows": "1", "accuracy": "0.6", "confusion": "[[2 1 0] [0 1 0] [0 1 0]]",

@@ -100,6 +100,8 @@ func (m *modelFlags) whyUnused(flag string) string {
 	switch {
 	case isGrid && m.fixed(searched):
 		return "when --" + searched + " is a number"
+	case flag == "parsimony" && m.fixed("lambda1"):
+		return "when --lambda1 is a number"
 	case flag == "degree" && m.given["kernel"] != golearnelm.Polynomial:
 		return "without --kernel polynomial"
 	case searched == "gamma" && m.given["kernel"] == golearnelm.Linear:

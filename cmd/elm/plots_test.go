@@ -23,7 +23,7 @@ func TestPlots(t *testing.T) {
 		{[]string{"train", quakes, "--neurons 20 --target depth,mag --out", out}, "neurons, RMSE"},
 		{[]string{"eval", out, quakes}, "mag: RMSE"},
 		{[]string{"train", quakes, "--model lm --neurons 20 --out", out}, "held-out rows"},
-		{[]string{"cv", odd, "--neurons 5"}, "<a&b>"},
+		{[]string{"cv", odd, "--model elm --neurons 5"}, "<a&b>"},
 		{[]string{"cv", constant, "--neurons 5"}, "y: RMSE 0,"},
 	} {
 		path := filepath.Join(dir, "plot.svg")

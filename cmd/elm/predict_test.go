@@ -87,7 +87,10 @@ func TestSeveralBatches(t *testing.T) {
 		}
 	}
 	checkKeys(t, object(t, "eval", model, data), map[string]string{"rows": "20000", "accuracy": "1"})
-	refuse(t, exitFailure, `row 20001, column "x"`, "eval", model, file(t, text+"1e300,0\n"))
+
+	small := file(t, "x,y\n0,-1\n1,0\n2,1\n")
+	succeed(t, "train", small, "--task classify --model kernel --kernel polynomial --degree 5 --gamma 1 --c 1 --out", model)
+	refuse(t, exitFailure, "row 20001", "eval", model, file(t, text+"1e300,0\n"))
 }
 
 func TestLaterFilesAreReadAsInTraining(t *testing.T) {
@@ -95,7 +98,7 @@ func TestLaterFilesAreReadAsInTraining(t *testing.T) {
 		return fmt.Sprintf("2402%02d,%d,%d.5", i+1, i%2, i)
 	})
 	commas := lines("x\ty", 20, func(i int) string { return fmt.Sprintf("%d,5\t%d,25", 100*i, i) })
-	dated, german := train(t, file(t, days), "--missing -999"), train(t, file(t, commas))
+	dated, german := train(t, file(t, days), "--model elm --missing -999"), train(t, file(t, commas), "--model elm")
 
 	for _, c := range []struct{ model, text, flags, plain string }{
 		{dated, "day,x\n240203,1\n", "", "day,x\n2024-02-03,1\n"},

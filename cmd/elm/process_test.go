@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 )
 
 // asCommand is the environment variable that makes the test binary the command.
@@ -74,7 +73,7 @@ func TestProgressOnlyOnATerminal(t *testing.T) {
 	}
 	defer r.Close()
 	a := newApp(io.Discard, pipe)
-	a.progress.quietUntil = time.Time{}
+	a.progress.quiet = false
 	code := a.run(t.Context(), args)
 	pipe.Close()
 	if got := string(must(io.ReadAll(r))); code != 0 || got != "note: the task is to classify \"species\", which has 3 classes\n" {

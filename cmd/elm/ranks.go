@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"runtime"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/golearnelm/elm/parallel"
 	"github.com/golearnelm/elm/parallel/mpi"
@@ -61,6 +63,9 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 		paths[rank] = strings.ReplaceAll(t.mpi, rankField, strconv.Itoa(rank))
 	}
 	t.progress.stop()
+	// When one rank fails, the launcher signals the others. They have nothing to
+	// clean up, and their messages would bury the cause.
+	signal.Reset(syscall.SIGTERM)
 	if t.rank = group.Rank(); t.rank == 0 {
 		if err := t.checkOutputs(paths...); err != nil {
 			return err

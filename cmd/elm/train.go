@@ -111,6 +111,7 @@ func (t *training) fit(ctx context.Context, path string, group parallel.Reducer)
 		}
 		data = golearnelm.FromGrid(g)
 	}
+	t.progress.show("training", 0, 0)
 	return t.estimator.FitContext(ctx, data, golearnelm.Across(group), golearnelm.WithProgress(func(p golearnelm.Progress) {
 		if !t.stream || p.Stage != "reading" { // a stream's file shows its own, which knows the total
 			t.progress.fit(p)

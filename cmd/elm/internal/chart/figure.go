@@ -45,7 +45,7 @@ func (f *Figure) Image(svg bool) io.WriterTo {
 	}
 	canvas := draw.New(image)
 	canvas.SetColor(color.White)
-	canvas.Fill(canvas.Rectangle.Path())
+	canvas.Fill(canvas.Path())
 	for i, p := range f.plots {
 		p.Draw(draw.Crop(tiles.At(canvas, i%columns, i/columns), margin, -margin, margin, -margin))
 	}
