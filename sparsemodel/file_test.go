@@ -60,7 +60,8 @@ func TestTheDocumentedLayout(t *testing.T) {
 	))
 	m, score := must(read(file)), []float64{0}
 	must(0, m.Scores(score, []float64{m.Category(0, "blue"), 8}))
-	if want := 3*math.Pow(10*(8-4)*0.5+30+1, 2) - 7; score[0] != want || !m.NumericClasses() || m.Settings()["b"] != "2" {
+	const z = 10*(8-4)*0.5 + 30 + 1
+	if want := 3*z*z - 7; score[0] != want || !m.NumericClasses() || m.Settings()["b"] != "2" {
 		t.Errorf("the score is %v, want %v, from %+v", score[0], want, m.Spec())
 	}
 	if !bytes.Equal(fileOf(m), file) {
