@@ -1,4 +1,4 @@
-// Package reporttest runs commands in tests, and reads the tables that they print.
+// Package reporttest runs commands in tests, and reads the numbers that they print.
 package reporttest
 
 import (
@@ -27,6 +27,12 @@ func Run(t *testing.T, run Command, args ...string) Report {
 	return Report{t, out.String()}
 }
 
+// Output runs a function that must succeed, and returns what it writes.
+func Output(t *testing.T, run func(io.Writer) error) Report {
+	t.Helper()
+	return Run(t, func(_ []string, w io.Writer) error { return run(w) })
+}
+
 // Fails runs a command that must fail with the given words in its error.
 func Fails(t *testing.T, run Command, words string, args ...string) {
 	t.Helper()
@@ -50,9 +56,15 @@ func (r Report) Section(title string) Report {
 // which are separated by " | ". It reads each word of the later cells that is one.
 func (r Report) Row(start string) []float64 {
 	r.t.Helper()
-	_, rest, found := strings.Cut(r.Text, "\n| "+start+" |")
+	return r.Line("| " + start + " |")
+}
+
+// Line returns the numbers in the rest of the first line that starts as given.
+func (r Report) Line(start string) []float64 {
+	r.t.Helper()
+	_, rest, found := strings.Cut("\n"+r.Text, "\n"+start)
 	if !found {
-		r.t.Fatalf("no row %q in\n%s", start, r.Text)
+		r.t.Fatalf("no line starts with %q in\n%s", start, r.Text)
 	}
 	line, _, _ := strings.Cut(rest, "\n")
 	var numbers []float64
