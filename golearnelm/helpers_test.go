@@ -225,9 +225,9 @@ func wantSameModel(t testing.TB, got, want estimator) {
 	}
 }
 
-func load(t testing.TB, name string, options ...dataset.Option) *base.DenseInstances {
+func load(t testing.TB, name string) *base.DenseInstances {
 	t.Helper()
-	g, err := dataset.Load(filepath.Join("..", "testdata", name), options...)
+	g, err := dataset.Load(filepath.Join("..", "testdata", name))
 	check(t, err)
 	return g
 }

@@ -83,9 +83,10 @@ func (r *recipe) space() tune.Space {
 
 func (r *recipe) rules() pipeline.Rules {
 	rules := pipeline.Rules{Scaling: pipeline.Unscaled}
-	if r.Scaling == RangeScaling {
+	switch r.Scaling {
+	case RangeScaling:
 		rules.Scaling = pipeline.Range
-	} else if r.Scaling == StandardScaling {
+	case StandardScaling:
 		rules.Scaling = pipeline.Standardised
 	}
 	if r.classes != nil {

@@ -52,8 +52,8 @@ func (j *job) chooseRobustly(set *pipeline.Set) (*tune.Choice, error) {
 	}
 	if i := slices.Index(space.Cs, c.Penalty.C); i >= 0 {
 		c.Penalty.C = j.space.Cs[i]
-	} else {
-		c.Penalty.C = tune.Round(c.Penalty.C * factor)
+	} else { // on data without noise, λ₁ leaves far larger residuals than the ridge fit did
+		c.Penalty.C = tune.Round(c.Penalty.C * factor * max(1, math.Sqrt(c.Score.Loss)/deviation))
 	}
 	c.Hidden, c.Path = h, nil
 	return c, nil

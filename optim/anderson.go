@@ -41,7 +41,8 @@ func (a *anderson) mix(ctx context.Context, group parallel.Reducer, w, mean, ste
 	a.history = slices.Grow(a.history, 1)[:k+1]
 	now := &a.history[k]
 	now.w, now.step = append(now.w[:0], w...), append(now.step[:0], step...)
-	message := append(now.mean[:0], w...)
+	message := now.mean[:0] // its storage is reused
+	message = append(message, w...)
 	floats.Scale(1/float64(group.Size()), message)
 	for _, v := range a.history {
 		message = append(message, floats.Dot(v.step, step))

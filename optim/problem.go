@@ -85,7 +85,8 @@ func (p *Problem) Lambda1Max(c float64) float64 {
 
 // Energy returns the weighted mean of ‖hᵢ‖² about the mean row, times the mean
 // weight of the given number of rows. A C near its inverse regularises
-// moderately, whatever the units of H and of the weights.
+// moderately, whatever the units of H and of the weights. It is zero if the rows
+// differ by no more than rounding.
 func (p *Problem) Energy(rows int) float64 {
 	if p.empty() || p.weight == 0 || rows < 1 {
 		return 0
@@ -95,7 +96,16 @@ func (p *Problem) Energy(rows int) float64 {
 		sum := p.sum[:p.neurons]
 		energy -= floats.Dot(sum, sum) / p.weight
 	}
-	return max(energy, 0) / float64(rows)
+	if energy <= 1e-14*p.uncentred() {
+		return 0
+	}
+	return energy / float64(rows)
+}
+
+// uncentred returns Σ wᵢ‖hᵢ‖², to which the rounding error of G is in proportion.
+func (p *Problem) uncentred() float64 {
+	centre := p.centre[:p.neurons]
+	return floats.Sum(p.gram.diagonal()) + p.weight*floats.Dot(centre, centre)
 }
 
 // neuronNorms sets dst[i] to the norm of neuron i's weights, column i of b.

@@ -72,8 +72,7 @@ func newSplitting(ctx context.Context, group parallel.Reducer, p *Problem, setti
 		bz: dense.New(2*m, l), w: dense.New(m, l), step: dense.New(m, l),
 		norms: make([]float64, l), scratch: make([]float64, l), multiply: p.gram.multiplier(),
 	}
-	centre := p.centre[:l]
-	size := []float64{floats.Sum(p.gram.diagonal()) + p.weight*floats.Dot(centre, centre)}
+	size := []float64{p.uncentred()}
 	if err := group.AllReduce(ctx, size); err != nil {
 		return nil, err
 	}
@@ -98,7 +97,9 @@ func (s *splitting) solve(ctx context.Context, penalty Penalty) (*Result, error)
 	if penalty.Lambda1 == 0 && s.shards == 1 {
 		return ridgeOn(s.p, nil, penalty)
 	}
+	// Rounding leaves G with negative eigenvalues, which λ₂ must outweigh.
 	s.penalty = penalty
+	s.penalty.Lambda2 = max(penalty.Lambda2, penalty.C*s.shards*s.rounding/10)
 	s.resume()
 
 	best, rhos := newBounds(s.p), s.schedule()
@@ -116,7 +117,11 @@ func (s *splitting) solve(ctx context.Context, penalty Penalty) (*Result, error)
 				settled = best.gap() <= s.Tolerance
 			}
 			if settled || last {
-				return s.finish(best, k, settled), nil
+				r := s.finish(best, k, settled)
+				if added := (s.penalty.Lambda2 - penalty.Lambda2) / 2 * dense.Dot(best.z, best.z); added > s.Tolerance*r.Objective {
+					r.Floor = s.penalty.Lambda2 / penalty.C
+				}
+				return r, nil
 			}
 		}
 		err := s.setRho(rhos(k, best.gap()))
@@ -219,7 +224,7 @@ func (s *splitting) certify(ctx context.Context, best *bounds) error {
 	scalars := []float64{p.squaredError(s.z, gz), p.squaredError(s.b, gb), p.tt - dense.Dot(p.r, s.b)}
 
 	floats.SubTo(gb.Data, p.r.Data, gb.Data) // HᵀE
-	message := append(gb.Data, scalars...)
+	message := slices.Concat(gb.Data, scalars)
 	if err := s.group.AllReduce(ctx, message); err != nil {
 		return err
 	}

@@ -147,7 +147,7 @@ func (s *search) chooseLayer(set *pipeline.Set) (*trial, error) {
 		if err != nil {
 			return 0, err
 		}
-		unit := s.ridge() / max(p.Energy(probe.Total), 1e-50)
+		unit := s.ridge() / max(cmp.Or(p.Energy(probe.Total), 1), 1e-50)
 		t.penalty.C, t.mostC = strength*unit, s.mostStrength(set.Total)*unit
 		if err := s.chooseC(&t, cs); err != nil {
 			return 0, err
