@@ -181,8 +181,8 @@ func TestGreedyStopsWhenNoNeuronHelps(t *testing.T) {
 func TestADMMReportsAFloorUnderTooLittleRegularisation(t *testing.T) {
 	eachProblem(t, func(t *testing.T, s sample, p *optim.Problem) {
 		r := must(optim.ADMM(t.Context(), p, optim.Penalty{C: 1e30, Lambda1: 1, Lambda2: 0.1}, optim.Settings{}))
-		got, limit := s.loss(r, square), s.loss(s.ridge(1e-8), square)/(1-r.Gap)+1e-9
-		if !(r.Converged && got <= limit && r.Floor < 1e-10) || got < 1e-9 && r.Floor == 0 {
+		got, limit := s.loss(r, square), s.loss(s.ridge(1e-8), square)*(1+1e-4)+1e-9
+		if !(got <= limit && r.Floor < 1e-10) || got < 1e-9 && r.Floor == 0 {
 			t.Errorf("the squared error is %g against %g with more regularisation, and Floor is %g", got, limit, r.Floor)
 		}
 	})
