@@ -58,7 +58,11 @@ func TestProductOnEveryTileShape(t *testing.T) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		for name, run := range layouts {
 			for m := 1; m <= StripHeight()+1; m++ {
-				for n := 1; n <= 2*PanelWidth()+1; n++ {
+				panels := 2
+				if m == 1 { // a single row has wider tiles
+					panels = 9
+				}
+				for n := 1; n <= panels*PanelWidth()+1; n++ {
 					k := rng.IntN(20)
 					a, b, c, d := randomView(rng, m, k), randomView(rng, k, n), randomView(rng, m, n), randomView(rng, m, n)
 					p := Product{K: k, Alpha: -1.5, Beta: float64(rng.IntN(3))}
@@ -91,7 +95,7 @@ func TestProductOnEveryTileShape(t *testing.T) {
 }
 
 func TestProductIgnoresPosition(t *testing.T) {
-	const m, n, k = 13, 31, 21
+	const m, n, k = 13, 103, 21
 	rng := rand.New(rand.NewPCG(1, 2))
 	a, b, c := randomView(rng, m, k), randomView(rng, k, n), random(rng, m*n)
 	eachSet(t, func(t *testing.T) {

@@ -11,6 +11,9 @@ import (
 // its sums, a row of B and one element of A fit in the registers.
 const panelVectors = 3
 
+// widePanels is the number of panels in a tile of one row.
+const widePanels = 4
+
 // product emits D = α·A·B + β·C for the first m rows at a, c and d.
 func product(e *emitter) {
 	s := e.stripKernel("product")
@@ -38,7 +41,10 @@ func (e *emitter) stripKernel(name string) strip {
 
 // sweep emits the tiles of a strip of m rows: whole ones, then a partial one.
 func (s strip) sweep(label string, m int) {
-	if m == s.lanes {
+	switch m {
+	case 1:
+		s.repeat(label+"_wide", s.n, widePanels*panelVectors*s.lanes, func() { s.wideTile(label + "_wide") })
+	case s.lanes:
 		s.ahead = s.stride(field(s.p, "ANext"))
 	}
 	s.repeat(label+"_panel", s.n, panelVectors*s.lanes, func() {
@@ -94,7 +100,35 @@ func (s strip) tile(label string, m, vectors int, partial bool) {
 	s.ADDQ(bRow, b)
 	s.DECQ(k)
 	s.JNZ(to(label + "_k"))
-	s.finish(label, m, vectors, partial)
+	s.finish(label, m, vectors, partial, func(name string) reg.Register { return s.stride(field(s.p, name)) })
+}
+
+// wideTile emits one row of several panels, and moves past them. The sums of
+// a single panel are too few to keep the multipliers busy.
+func (s strip) wideTile(label string) {
+	for i := range widePanels * panelVectors {
+		s.zero(s.sum(0, i))
+	}
+	a, aCol := s.param("a"), s.stride(field(s.p, "ACol"))
+	b, bRow := s.rows(widePanels, s.load(s.b), s.stride(field(s.p, "BPanel"))), s.stride(field(s.p, "BRow"))
+	k := s.load(field(s.p, "K"))
+	s.Label(label + "_k")
+	s.VBROADCASTSD(at(a), s.vec(3))
+	for i := range widePanels {
+		for j := range panelVectors {
+			s.VFMADD231PD(b.at(i).Offset(j*s.bytes()), s.vec(3), s.sum(i, j))
+		}
+	}
+	s.ADDQ(aCol, a)
+	s.advance(b, bRow)
+	s.DECQ(k)
+	s.JNZ(to(label + "_k"))
+	s.LEAQ(at(s.b).Idx(b.step, widePanels), s.b)
+
+	panelBytes := panelVectors * s.bytes()
+	s.finish(label, widePanels, panelVectors, false, func(string) reg.Register { return s.load(imm(panelBytes)) })
+	s.ADDQ(imm(widePanels*panelBytes), s.c)
+	s.ADDQ(imm(widePanels*panelBytes), s.d)
 }
 
 // prefetch asks for the tile of D, which is needed when the sums are ready.
@@ -113,11 +147,12 @@ func (s strip) prefetch(label string, m int) {
 	}
 }
 
-// finish stores α·sums + β·C in D. It does not read C if β is 0.
-func (s strip) finish(label string, m, vectors int, partial bool) {
+// finish stores α·sums + β·C in D. It does not read C if β is 0. Given CRow or
+// DRow, step returns the bytes from one row of sums to the next.
+func (s strip) finish(label string, m, vectors int, partial bool, step func(stride string) reg.Register) {
 	alpha, beta, spare := s.vec(0), s.vec(1), s.vec(2)
 	each := func(base reg.Register, stride string, do func(sum reg.Register, r rows, i, offset int, partial bool)) {
-		r := s.rows(m, s.load(base), s.stride(field(s.p, stride)))
+		r := s.rows(m, s.load(base), step(stride))
 		for i := range m {
 			for j := range vectors {
 				do(s.sum(i, j), r, i, j*s.bytes(), partial && j == vectors-1)
