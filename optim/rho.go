@@ -26,7 +26,7 @@ func (s *splitting) schedule() func(iteration int, gap float64) float64 {
 	case s.Rho > 0:
 		return func(int, float64) float64 { return s.Rho }
 	case s.shards > 1:
-		return s.alternating()
+		return s.cycling()
 	}
 	return s.adaptive()
 }
@@ -67,11 +67,17 @@ func (s *splitting) adaptive() func(int, float64) float64 {
 	}
 }
 
-// alternating switches between a low and a high ρ each time that Anderson
-// acceleration restarts. Shards agree quickly in the directions whose curvature
-// is near ρ, and no one value is near them all.
-func (s *splitting) alternating() func(int, float64) float64 {
-	const spread = 32
+// cycle holds the multiples of a low ρ through which consensus goes, one for each
+// restart of Anderson acceleration. Shards agree quickly in the directions whose
+// curvature is near ρ, and no one value is near them all. The highest comes late,
+// since easy problems are solved without it.
+var cycle = [...]float64{1, 32, 1, 32, 6000, 32}
+
+// cycleLevels is the number of different values in cycle.
+const cycleLevels = 3
+
+// cycling follows cycle, from a low ρ that follows goodRho in the early stages.
+func (s *splitting) cycling() func(int, float64) float64 {
 	var low float64
 	return func(k int, _ float64) float64 {
 		stage := k / andersonMemory
@@ -80,10 +86,7 @@ func (s *splitting) alternating() func(int, float64) float64 {
 				low = good
 			}
 		}
-		if stage%2 == 1 {
-			return spread * low
-		}
-		return low
+		return low * cycle[stage%len(cycle)]
 	}
 }
 
@@ -115,10 +118,10 @@ func (s *splitting) setRho(rho float64) error {
 	}
 	constant, _ := f.solve(s.p)
 	s.current = &prepared{shift: shift, constant: constant, inverse: f.inverse()}
-	if s.shards > 1 && len(s.cache) > 0 { // alternation needs two
-		s.cache = []*prepared{s.current, s.cache[0]}
-	} else {
-		s.cache = []*prepared{s.current}
+	keep := 1
+	if s.shards > 1 {
+		keep = cycleLevels
 	}
+	s.cache = append([]*prepared{s.current}, s.cache[:min(keep-1, len(s.cache))]...)
 	return nil
 }
