@@ -29,7 +29,7 @@ func For(n int, task func(i int)) {
 	l.n, l.task = int64(n), task
 	l.next.Store(0)
 	l.workers.Store(1)
-	crew.offer(l, threads-1)
+	crew.offer(l, threads)
 	defer l.finish()
 	l.work()
 }
@@ -76,7 +76,10 @@ func (l *loop) finish() {
 	l.next.Store(l.n) // if a task panicked, no more may start
 	crew.withdraw(l)
 	if l.workers.Add(-1) > 0 {
-		poll(func() bool { return len(l.done) > 0 })
+		if !poll(func() bool { return len(l.done) > 0 }) {
+			crew.blocked.Add(1)
+			defer crew.blocked.Add(-1)
+		}
 		<-l.done
 	}
 	l.task = nil
@@ -103,21 +106,26 @@ func (l *loop) assist() {
 // exit when they have found no work for as long as patience.
 type helpers struct {
 	mu      sync.Mutex
-	open    []*loop // loops that may have tasks left
+	open    []*loop      // loops that may have tasks left
+	threads atomic.Int32 // GOMAXPROCS, as last seen
 	alive   atomic.Int32
 	busy    atomic.Int32 // helpers that are in a loop
 	offered atomic.Bool  // len(open) > 0, readable without mu
+	// blocked counts the callers that sleep until their helpers are done. Each
+	// frees a core, on which one more helper can serve those helpers' own loops.
+	blocked atomic.Int32
 }
 
 var crew helpers
 
-// offer opens l to helpers, and starts those that it can use, up to limit.
-func (h *helpers) offer(l *loop, limit int) {
+// offer opens l to helpers, and starts those that it can use on so many threads.
+func (h *helpers) offer(l *loop, threads int) {
 	h.mu.Lock()
+	h.threads.Store(int32(threads))
 	h.open = append(h.open, l)
 	alive := int(h.alive.Load())
 	idle := alive - int(h.busy.Load())
-	start := max(min(int(l.n)-1-idle, limit-alive), 0)
+	start := max(min(int(l.n)-1-idle, threads-1+int(h.blocked.Load())-alive), 0)
 	h.alive.Add(int32(start))
 	h.mu.Unlock()
 	h.offered.Store(true)
@@ -167,9 +175,15 @@ func (h *helpers) retire() bool {
 	return true
 }
 
+// surplus counts the calling helper as gone if there are more than cores for them.
+func (h *helpers) surplus() bool {
+	alive := h.alive.Load()
+	return alive >= h.threads.Load()+h.blocked.Load() && h.alive.CompareAndSwap(alive, alive-1)
+}
+
 // help is the life of a helper.
 func help() {
-	for {
+	for !crew.surplus() {
 		var l *loop
 		if poll(func() bool { l = crew.join(); return l != nil }) {
 			l.assist()

@@ -82,6 +82,25 @@ func TestForUsesEveryThreadAndWaitsForSlowTasks(t *testing.T) {
 	}
 }
 
+func TestASleepingCallerLendsItsThread(t *testing.T) {
+	withThreads(t, 2)
+	both, inner := meet(t, 2), meet(t, 2)
+	for ran := false; !ran; both = meet(t, 2) {
+		For(2, func(i int) {
+			if both(); i == 0 { // nearly always the caller's task
+				return
+			}
+			for start := time.Now(); crew.blocked.Load() == 0; time.Sleep(patience) {
+				if time.Since(start) > time.Second { // this is the caller after all
+					return
+				}
+			}
+			For(2, func(int) { inner() })
+			ran = true
+		})
+	}
+}
+
 func TestForLeavesNoHelpers(t *testing.T) {
 	withThreads(t, 3)
 	wait, exited := meet(t, 3), make(chan struct{})

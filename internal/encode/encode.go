@@ -118,21 +118,10 @@ func (e *Encoder) Inputs() int { return e.inputs }
 // feature: a number, the index of a category, or NaN for a missing value.
 func (e *Encoder) Encode(dst, row []float64) error {
 	numbers := dst[:len(e.numeric)]
-	for k := range numbers {
-		f := &e.numeric[k]
-		v := row[f.column]
-		x := (v - f.offset) * f.scale
-		if !(math.Abs(x) <= Limit) {
-			switch {
-			case math.IsInf(v, 0):
-				return fmt.Errorf("column %q: the value is %v, but must be finite", e.features[f.column].Name, v)
-			case math.IsNaN(x):
-				x = f.missing
-			default:
-				x = math.Copysign(Limit, x)
-			}
+	if !scale(numbers, row, e.numeric) {
+		if err := e.mend(numbers, row); err != nil {
+			return err
 		}
-		numbers[k] = x
 	}
 	dst = dst[len(numbers):]
 	for k := range e.categorical {
@@ -147,6 +136,36 @@ func (e *Encoder) Encode(dst, row []float64) error {
 			dst[int(v)] = f.on[int(v)]
 		}
 		dst = dst[len(f.on):]
+	}
+	return nil
+}
+
+// scale stores the inputs of the numeric features, and reports whether all are
+// well within the limit.
+func scale(dst, row []float64, features []number) bool {
+	dst, ordinary := dst[:len(features)], true
+	for k := range features {
+		f := &features[k]
+		x := (row[f.column] - f.offset) * f.scale
+		if dst[k] = x; !(x*x < Limit) {
+			ordinary = false
+		}
+	}
+	return ordinary
+}
+
+// mend replaces the scaled numbers that are missing or beyond the limit.
+func (e *Encoder) mend(numbers, row []float64) error {
+	for k, x := range numbers {
+		switch f := &e.numeric[k]; {
+		case math.Abs(x) <= Limit:
+		case math.IsInf(row[f.column], 0):
+			return fmt.Errorf("column %q: the value is %v, but must be finite", e.features[f.column].Name, row[f.column])
+		case math.IsNaN(x):
+			numbers[k] = f.missing
+		default:
+			numbers[k] = math.Copysign(Limit, x)
+		}
 	}
 	return nil
 }

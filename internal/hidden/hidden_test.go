@@ -90,7 +90,7 @@ func (p problem) outputsFor(i int) []float64 {
 func eachProblem(t *testing.T, f func(t *testing.T, p problem)) {
 	shapes := []shape{
 		{0, 3, 5, 1}, {4, 0, 5, 2}, {6, 3, 0, 2}, {1, 1, 1, 0}, {9, 5, 24, 1}, {33, 7, 47, 6},
-		{kernel.Depth + 3, 2, 13, 3}, {10, inputBlock + 3, 26, 2}, {11, 3, 397, 11},
+		{4*kernel.Depth + 3, 2, 13, 3}, {10, inputBlock + 3, 26, 2}, {11, 3, 397, 11},
 	}
 	kernel.Each(func(s kernel.Set) {
 		for g := range Power + 1 {

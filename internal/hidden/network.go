@@ -38,7 +38,21 @@ func (n *Network) Scores(dst, x blas64.General) {
 
 // Score is Scores for one row.
 func (n *Network) Score(dst, x []float64) {
-	n.scores(kernel.Dense(1, len(n.intercept), dst), kernel.Dense(1, len(x), x))
+	p := n.layer
+	if p.activation >= Gaussian || len(x) == 0 || len(x) > inputBlock || len(dst) == 0 {
+		n.scores(kernel.Dense(1, len(n.intercept), dst), kernel.Dense(1, len(x), x))
+		return
+	}
+	// The same sums as those of a batch, whose views would cost as much as they do.
+	copy(dst, n.intercept)
+	scratch := kernel.Borrow(n.width)
+	for j := 0; j < len(p.bias); j += n.width {
+		h := scratch.Data[:min(n.width, len(p.bias)-j)]
+		p.weights.MulRow(h, x, p.bias[j:], j)
+		p.activation.Apply(h)
+		kernel.AddDots(dst, h, n.output.Data[j:], n.output.RowStep)
+	}
+	scratch.Release()
 }
 
 func (n *Network) scores(dst, x kernel.View) {

@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/golearnelm/elm/parallel"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/golearnelm/elm/parallel"
+)
 
 const (
 	// Depth is the number of terms that a blocked product sums in one pass.
@@ -31,23 +35,65 @@ func For(n int, work float64, task func(i int)) {
 // on of A into the panel of dst that starts at column j. Calls to fill run
 // concurrently.
 func Gram(c View, alpha, beta float64, k int, fill func(dst Panels, i, j int)) {
-	n, width := c.Cols, PanelWidth()
+	// Cores that share a pass hand A and C back and forth, which is slow if they
+	// share no cache. So each half of many rows is summed apart, whatever the
+	// number of cores, unless a second C would take much memory.
+	const manyRows, smallOrder = 4 * Depth, 2048
+	n := c.Cols
 	if n == 0 {
 		return
 	}
-	depth := BlockSize(k, Depth, MaxStripHeight)
+	if k < manyRows || n > smallOrder {
+		gramRows(c, alpha, beta, 0, k, fill)
+		return
+	}
+	scratch := Borrow(n * n)
+	defer scratch.Release()
+	other := Dense(n, n, scratch.Data)
+	if !c.RowMajor() {
+		other = other.T()
+	}
+	For(2, float64(k)*float64(n)*float64(n)/2, func(half int) {
+		if half == 0 {
+			gramRows(c, alpha, beta, 0, k/2, fill)
+		} else {
+			gramRows(other, alpha, 0, k/2, k, fill)
+		}
+	})
+	addUpper(c, other)
+}
+
+// gramRows is Gram for rows lo to hi-1 of A.
+func gramRows(c View, alpha, beta float64, lo, hi int, fill func(dst Panels, i, j int)) {
+	n, width := c.Cols, PanelWidth()
+	depth := BlockSize(hi-lo, Depth, MaxStripHeight)
 	scratch := Borrow(PanelsLen(depth, n))
 	defer scratch.Release()
 	g := gram{c: c, alpha: alpha, beta: beta}
 	g.side = min(BlockWidth, BlockSize(n, Blocks(n, 4), width))
 	g.blocks = Blocks(n, g.side)
-	for i := 0; i < k; i += depth {
-		g.a = NewPanels(min(depth, k-i), n, scratch.Data)
+	for i := lo; i < hi; i += depth {
+		g.a = NewPanels(min(depth, hi-i), n, scratch.Data)
 		work := float64(g.a.Rows) * float64(n) * float64(n) / 2
 		For(Blocks(n, width), work, func(panel int) { fill(g.a, i, panel*width) })
 		For(g.blocks*g.blocks, work, g.block)
 		g.beta = 1
 	}
+}
+
+// addUpper adds the upper triangle of src to that of dst, which is laid out alike.
+func addUpper(dst, src View) {
+	const strip = 64
+	n := dst.Rows
+	For(Blocks(n, strip), 4*float64(n)*float64(n), func(s int) {
+		for i := s * strip; i < min((s+1)*strip, n); i++ {
+			if dst.RowMajor() {
+				floats.Add(dst.Row(i)[i:], src.Row(i)[i:])
+			} else {
+				floats.Add(dst.T().Row(i)[:i+1], src.T().Row(i)[:i+1])
+			}
+		}
+	})
 }
 
 // gram is one pass of Gram, over the rows that are in a.

@@ -48,8 +48,11 @@ func TestGemmMatchesGonum(t *testing.T) {
 
 func TestSyrkMatchesGonum(t *testing.T) {
 	onEachBackend(t, func(t *testing.T, rng *rand.Rand) {
-		for range trials(100) {
+		for trial := range trials(100) {
 			n, k := awkward(rng), awkward(rng)*pick(rng, 1, 3)
+			if trial%5 == 0 { // enough rows to be summed in halves
+				n, k = n%80, 4*kernel.Depth+awkward(rng)
+			}
 			tA, alpha, beta := anyTranspose(rng), anyScalar(rng), anyScalar(rng)
 			a, square := operand(rng, tA, n, k), padded(rng, n, n)
 			c, want := upperOf(square), upperOf(clone(square))

@@ -26,6 +26,7 @@ func everything(t *testing.T) []float64 {
 	check(Gemm(no, blas.Trans, 1, thin, a, 0.5, wide))
 	check(Gemm(no, no, 1, wide, a, 0.5, thin))
 	check(Syrk(blas.Trans, 1, a, 0, upperOf(b)))
+	check(Syrk(blas.Trans, 1, random(rng, 1030, n), 1, upperOf(b)))
 	u, err := Potrf(upperOf(b))
 	check(err)
 	check(Trsm(blas.Right, no, 1, u, c))
