@@ -96,7 +96,7 @@ func (j *job) checkSize(rows, inputs, outputs int) error {
 	switch {
 	case j.shards != nil && j.group.Size() == 1:
 		shards := min(float64(j.shards.Shards), n)
-		numbers += shards * (6*problem(math.Ceil(n/shards)) + 90*l*m)
+		numbers += shards * (5*problem(math.Ceil(n/shards)) + 90*l*m)
 	case j.minNorm():
 		numbers += 2 * min(n, minNormRows*l) * l
 	case j.absolute():

@@ -20,6 +20,10 @@ type prepared struct {
 	inverse  func(dst, v dense.Matrix)
 }
 
+func (p *prepared) has(shift float64) bool {
+	return p != nil && math.Abs(p.shift-shift) <= 1e-14*shift
+}
+
 // schedule returns the rule that gives ρ for each iteration of a solve.
 func (s *splitting) schedule() func(iteration int, gap float64) float64 {
 	switch {
@@ -46,7 +50,7 @@ func (s *splitting) adaptive() func(int, float64) float64 {
 		tolerated = 2
 	}
 	var rho float64
-	if len(s.cache) > 0 {
+	if s.cache[0] != nil {
 		rho = s.cache[0].shift*s.penalty.C - s.penalty.Lambda2
 	}
 	changes := 0
@@ -72,9 +76,6 @@ func (s *splitting) adaptive() func(int, float64) float64 {
 // curvature is near ρ, and no one value is near them all. The highest comes late,
 // since easy problems are solved without it.
 var cycle = [...]float64{1, 32, 1, 32, 6000, 32}
-
-// cycleLevels is the number of different values in cycle.
-const cycleLevels = 3
 
 // cycling follows cycle, from a low ρ that follows goodRho in the early stages.
 func (s *splitting) cycling() func(int, float64) float64 {
@@ -106,22 +107,21 @@ func (s *splitting) setRho(rho float64) error {
 	if !positive(shift) {
 		return errOverflow
 	}
-	for _, known := range s.cache {
-		if math.Abs(known.shift-shift) <= 1e-14*shift {
-			s.current = known
-			return nil
+	if !s.cache[0].has(shift) {
+		s.cache[0], s.cache[1] = s.cache[1], s.cache[0]
+	}
+	if !s.cache[0].has(shift) {
+		// Each is as large as G, so let go first. Only a cycle comes back to a ρ.
+		if s.current, s.cache[0] = nil, nil; s.shards == 1 {
+			s.cache[1] = nil
 		}
+		f, err := s.p.gram.factorise(shift)
+		if err != nil {
+			return err
+		}
+		constant, _ := f.solve(s.p)
+		s.cache[0] = &prepared{shift: shift, constant: constant, inverse: f.inverse()}
 	}
-	f, err := s.p.gram.factorise(shift)
-	if err != nil {
-		return err
-	}
-	constant, _ := f.solve(s.p)
-	s.current = &prepared{shift: shift, constant: constant, inverse: f.inverse()}
-	keep := 1
-	if s.shards > 1 {
-		keep = cycleLevels
-	}
-	s.cache = append([]*prepared{s.current}, s.cache[:min(keep-1, len(s.cache))]...)
+	s.current = s.cache[0]
 	return nil
 }

@@ -47,8 +47,8 @@ type splitting struct {
 	rounding float64 // a safe bound on the error of G, the same on every rank
 	rho      float64
 	current  *prepared
-	cache    []*prepared
-	mixer    *anderson // nil for the plain iteration
+	cache    [2]*prepared // the latest first
+	mixer    *anderson    // nil for the plain iteration
 }
 
 func newSplitting(ctx context.Context, group parallel.Reducer, p *Problem, settings Settings) (*splitting, error) {
