@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/dense"
@@ -16,7 +17,8 @@ import (
 //	C/2 ‖HB − T‖² + λ₂/2 ‖B‖²
 //
 // on those; penalty.Lambda1 is not used. If there are too many candidates, it
-// starts from none and keeps adding the one that lowers that objective most.
+// starts from none and keeps adding the one that lowers that objective most, and
+// then exchanges neurons for better ones.
 // The candidates must be in ascending order.
 func Greedy(ctx context.Context, p *Problem, penalty Penalty, candidates []int, budget int) (*Result, error) {
 	if err := check(p, penalty); err != nil {
@@ -36,57 +38,121 @@ func Greedy(ctx context.Context, p *Problem, penalty Penalty, candidates []int, 
 	chosen := append([]int{}, candidates...)
 	if len(candidates) > budget {
 		var err error
-		if chosen, err = selectForward(ctx, p, penalty.Lambda2/penalty.C, chosen, budget); err != nil {
+		if chosen, err = choose(ctx, p, penalty.Lambda2/penalty.C, chosen, budget); err != nil {
 			return nil, err
 		}
 	}
 	return ridgeOn(p, chosen, penalty)
 }
 
-// selectForward is a Cholesky factorisation of G + shift·I that pivots on the
-// fall in the objective, and stops after budget steps.
-func selectForward(ctx context.Context, p *Problem, shift float64, candidates []int, budget int) ([]int, error) {
-	n := len(candidates)
-	// What the chosen neurons leave unexplained of each candidate, and of its
-	// product with the targets.
-	rest := dense.Pick(p.gram.diagonal(), candidates)
-	floats.AddConst(shift, rest)
-	r := dense.PickColumns(p.r, candidates)
+// exchangeWork limits the exchanges, each of which costs in proportion to the
+// budget. They matter most to small budgets.
+const exchangeWork = 10000
 
-	negligible := 1e-12 * floats.Max(rest)
-	u, norms, explained := dense.New(budget, n), make([]float64, n), dense.New(1, n)
-	chosen := make([]int, 0, budget)
-	for step := range budget {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		best, bestGain := -1, 1e-14*p.tt
-		for j, norm := range neuronNorms(norms, r) {
-			if rest[j] > negligible && norm*norm > bestGain*rest[j] {
-				best, bestGain = j, norm*norm/rest[j]
-			}
-		}
-		if best < 0 {
-			break
-		}
-		chosen = append(chosen, candidates[best])
-
-		row, earlier := dense.Row(u, step), dense.Rows(u, 0, step)
-		copy(row, dense.Pick(p.gram.row(candidates[best]), candidates))
-		if step > 0 {
-			dense.Mul(explained, dense.Transpose(dense.Columns(earlier, best, best+1)), earlier)
-			floats.Sub(row, explained.Data)
-		}
-		pivot := math.Sqrt(rest[best])
-		floats.Scale(1/pivot, row)
-		for k := range r.Rows {
-			floats.AddScaled(dense.Row(r, k), -dense.Row(r, k)[best]/pivot, row)
-		}
-		for j, v := range row {
-			rest[j] -= v * v
-		}
-		rest[best] = 0
+// choose returns the best budget of the candidates that it finds, in order.
+func choose(ctx context.Context, p *Problem, shift float64, candidates []int, budget int) ([]int, error) {
+	s := newSelection(p, shift, candidates, budget)
+	for len(s.chosen) < budget && ctx.Err() == nil && s.add() {
+		continue
 	}
-	slices.Sort(chosen)
-	return chosen, nil
+	// A neuron that was the best to add early on may have been made redundant. So
+	// each in turn must win its place again, until all have.
+	for work, kept := 0, 0; len(s.chosen) == budget && kept < budget && work < exchangeWork && ctx.Err() == nil; work += budget {
+		oldest := s.chosen[0]
+		if s.dropOldest(); s.add() && s.chosen[budget-1] == oldest {
+			kept++
+		} else {
+			kept = 0
+		}
+	}
+	slices.Sort(s.chosen)
+	return dense.Pick(candidates, s.chosen), ctx.Err()
+}
+
+// A selection is a partial Cholesky factorisation of G + shift·I that pivots on
+// the fall in the objective.
+type selection struct {
+	p          *Problem
+	candidates []int
+	chosen     []int // positions in candidates, the oldest first
+
+	// u has a row for each chosen neuron: the factor's row over the candidates, and
+	// then over the outputs.
+	u dense.Matrix
+	// rest and r are what the chosen neurons leave unexplained of each candidate,
+	// and of its product with the targets.
+	rest       []float64
+	r          dense.Matrix
+	negligible float64
+	shift      float64
+	scratch    []float64
+}
+
+func newSelection(p *Problem, shift float64, candidates []int, budget int) *selection {
+	n := len(candidates)
+	s := &selection{
+		p: p, candidates: candidates, chosen: make([]int, 0, budget), u: dense.New(budget, n+p.outputs),
+		rest: dense.Pick(p.gram.diagonal(), candidates), r: dense.PickColumns(p.r, candidates),
+		shift: shift, scratch: make([]float64, n),
+	}
+	floats.AddConst(shift, s.rest)
+	s.negligible = 1e-12 * floats.Max(s.rest)
+	return s
+}
+
+// add chooses the candidate that lowers the objective most, if any does.
+func (s *selection) add() bool {
+	best, bestGain := -1, 1e-14*s.p.tt
+	for j, norm := range neuronNorms(s.scratch, s.r) {
+		if s.rest[j] > s.negligible && norm*norm > bestGain*s.rest[j] {
+			best, bestGain = j, norm*norm/s.rest[j]
+		}
+	}
+	if best < 0 {
+		return false
+	}
+	n, k := len(s.candidates), len(s.chosen)
+	row := dense.Row(s.u, k)
+	copy(row, dense.Pick(s.p.gram.row(s.candidates[best]), s.candidates))
+	row[best] += s.shift
+	if k > 0 {
+		earlier := dense.Columns(dense.Rows(s.u, 0, k), 0, n)
+		dense.Mul(dense.Over(s.scratch, 1, n), dense.Transpose(dense.Columns(earlier, best, best+1)), earlier)
+		floats.Sub(row[:n], s.scratch)
+	}
+	for output := range s.r.Rows {
+		row[n+output] = dense.Row(s.r, output)[best]
+	}
+	floats.Scale(1/math.Sqrt(s.rest[best]), row)
+	s.chosen = append(s.chosen, best)
+	s.explain(-1, row)
+	return true
+}
+
+// dropOldest rotates the first neuron's row of the factor to the end, where no
+// other depends on it, and takes it back.
+func (s *selection) dropOldest() {
+	s.chosen = slices.Delete(s.chosen, 0, 1)
+	vector := func(i int) blas64.Vector { return blas64.Vector{N: s.u.Cols, Inc: 1, Data: dense.Row(s.u, i)} }
+	for i, j := range s.chosen {
+		upper, lower := vector(i), vector(i+1)
+		cos, sin, _, _ := blas64.Rotg(upper.Data[j], lower.Data[j])
+		blas64.Rot(upper, lower, cos, sin)
+	}
+	s.explain(1, dense.Row(s.u, len(s.chosen)))
+}
+
+// explain takes a row of the factor from what is unexplained, or with a sign of 1
+// gives it back.
+func (s *selection) explain(sign float64, row []float64) {
+	n := len(s.candidates)
+	for output, y := range row[n:] {
+		floats.AddScaled(dense.Row(s.r, output), sign*y, row[:n])
+	}
+	for j, v := range row[:n] {
+		s.rest[j] += sign * v * v
+	}
+	for _, j := range s.chosen {
+		s.rest[j] = 0
+	}
 }

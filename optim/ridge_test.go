@@ -1,7 +1,6 @@
 package optim_test
 
 import (
-	"math"
 	"slices"
 	"testing"
 
@@ -143,26 +142,28 @@ func TestEnergyIsTheVarianceOfTheRows(t *testing.T) {
 	})
 }
 
-func TestGreedyAddsTheBestNeuronEachTime(t *testing.T) {
+func TestGreedyLeavesNoExchangeThatHelps(t *testing.T) {
 	eachProblem(t, func(t *testing.T, s sample, p *optim.Problem) {
 		penalty := optim.Penalty{C: 10, Lambda2: 0.2}
 		best := func(neurons []int) float64 {
 			return s.on(neurons).objective(s.on(neurons).ridge(penalty.Lambda2/penalty.C), penalty)
 		}
 		candidates := upTo(s.H.RawMatrix().Cols)[1:]
-		var chosen []int
-		for budget := 1; budget <= 5; budget++ {
-			want := math.Inf(1)
-			for _, j := range candidates {
-				if !slices.Contains(chosen, j) {
-					want = min(want, best(append(slices.Clone(chosen), j)))
-				}
-			}
+		for _, budget := range []int{1, 2, 5} {
 			r := must(optim.Greedy(t.Context(), p, penalty, candidates, budget))
-			near(t, "the reported objective", r.Objective, want, 1e-9)
-			near(t, "the objective", s.objective(r, penalty), want, 1e-9)
-			if chosen = r.Support(); len(chosen) != budget || chosen[0] == 0 {
+			chosen := r.Support()
+			if len(chosen) != budget || chosen[0] == 0 {
 				t.Fatalf("a budget of %d gave the neurons %v", budget, chosen)
+			}
+			near(t, "the reported objective", r.Objective, best(chosen), 1e-9)
+			near(t, "the objective", s.objective(r, penalty), best(chosen), 1e-9)
+			for i := range chosen {
+				for _, j := range candidates {
+					other := slices.Replace(slices.Clone(chosen), i, i+1, j)
+					if !slices.Contains(chosen, j) && best(other) < r.Objective*(1-1e-9) {
+						t.Fatalf("the neurons %v are better than %v", other, chosen)
+					}
+				}
 			}
 		}
 		all := must(optim.Greedy(t.Context(), p, penalty, candidates, 100))
