@@ -118,6 +118,8 @@ func (r *recipe) checkSolver(c *checker) {
 		c.amount("Parsimony", &s.Parsimony, defaultPruning().Parsimony, true)
 		c.amount("Rho", &s.Rho, 0, false)
 		c.count("MaxNeurons", &s.MaxNeurons, 0, 0, math.MaxInt)
+		c.require(!r.absolute() || s.Lambda2 > 0 || s.MaxNeurons == 0 && !slices.Contains(candidates(s.Lambda1, s.Lambda1Grid), 0),
+			"Lambda2", s.Lambda2, "positive for AbsoluteLoss with MaxNeurons, or with a Lambda1 of 0")
 	}
 	if s := r.shards; s != nil {
 		c.count("Shards", &s.Shards, defaultShards, 1, 1024)

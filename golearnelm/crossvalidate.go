@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/sjwhitworth/golearn/base"
@@ -44,7 +45,7 @@ func CrossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 }
 
 func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds int, seed int64, options []Option) (*Validation, error) {
-	if e == nil {
+	if e == nil || reflect.ValueOf(e).Kind() == reflect.Pointer && reflect.ValueOf(e).IsNil() {
 		return nil, errors.New("the estimator is nil")
 	}
 	t, err := openGrid(g)

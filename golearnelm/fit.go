@@ -30,10 +30,12 @@ type solution struct {
 	sharpness float64 // 0 until it is calibrated
 }
 
+var errNilContext = errors.New("the context is nil")
+
 // newJob checks all that can be checked before any work.
 func (r recipe) newJob(ctx context.Context, data Data, list []Option) (*job, error) {
 	if ctx == nil {
-		return nil, errors.New("the context is nil")
+		return nil, errNilContext
 	}
 	j := &job{recipe: r, options: collect(list), ctx: ctx}
 	if err := j.check(); err != nil {
@@ -102,6 +104,8 @@ func (j *job) run() (*fitted, error) {
 		return nil, err
 	}
 	j.offerLayers(set, survey.Spread)
+	j.space.Baseline = survey.Baseline()
+	set = j.inspect(set)
 
 	choice, err := j.choose(set)
 	if err != nil {

@@ -43,7 +43,8 @@ func (j *job) sampleRows(columns int) int {
 	if j.shards != nil && j.group.Size() == 1 {
 		rows *= j.shards.Shards
 	}
-	if !j.space.Fixed() {
+	// Gaussian centres come from the sample, and must not depend on what is searched.
+	if !j.space.Fixed() || j.layer.Activation == Gaussian {
 		rows = max(rows, min(tune.SampleRows, 1<<22/columns))
 	}
 	return rows
@@ -59,6 +60,8 @@ func (j *job) checkOptions(data Data) error {
 		return errors.New("Gaussian neurons are training rows, which ranks do not exchange; use another activation") //nolint:staticcheck // a proper name
 	case distributed && (j.folds != nil || data.statistics != nil):
 		return errors.New("a fit across ranks takes neither WithFolds nor statistics")
+	case data.statistics != nil && j.weights != nil:
+		return errWeightedStatistics
 	case data.stream != nil && j.kernel == nil && j.inMemory() != "":
 		return fmt.Errorf("%s needs all rows in memory, so it cannot fit a stream", j.inMemory())
 	case j.folds != nil && (len(j.folds) == 0 || slices.Min(j.folds) < 0 || slices.Max(j.folds) >= 1000 || slices.Min(j.folds) == slices.Max(j.folds)):

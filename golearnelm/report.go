@@ -58,7 +58,7 @@ func (j *job) note(format string, values ...any) {
 
 func (j *job) reportChoice(c *tune.Choice) {
 	r := &j.report
-	r.Rows, r.HiddenNeurons, r.Scaling = c.Hidden.Total, c.Hidden.Neurons(), j.Scaling
+	r.HiddenNeurons, r.Scaling = c.Hidden.Neurons(), j.Scaling
 	r.Score, r.ScoredRows = c.Score.Figure, c.Score.Rows
 	if j.kernel != nil {
 		r.Gamma = c.Scale

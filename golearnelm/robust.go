@@ -9,6 +9,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/calibrate"
 	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/pipeline"
 	"github.com/golearnelm/elm/internal/tune"
 	"github.com/golearnelm/elm/optim"
@@ -86,7 +87,7 @@ func (j *job) reweight(set *pipeline.Set) (clean *pipeline.Set, deviation float6
 		residuals := c.Hidden.Scores(r, set.Sample.X)
 		floats.Sub(residuals.Data, set.Sample.T.Data)
 		rows := set.Sample
-		rows.W = outlierWeights(dense.Transpose(residuals), rows.W, j.classes != nil)
+		rows.W = outlierWeights(dense.Transpose(residuals), rows, len(set.Schema.Classes))
 		clean, deviation = set.Of(rows), max(math.Sqrt(c.Score.Loss), 1e-6)
 	}
 	return clean, deviation, nil
@@ -95,8 +96,9 @@ func (j *job) reweight(set *pipeline.Set) (clean *pipeline.Set, deviation float6
 // outlierWeights scales the weights by the square of the factor of Deng, Zheng
 // and Chen: 1 for a residual within 2.5 robust standard deviations, falling to
 // 1e-4 at 3. The residuals have a row for each output.
-func outlierWeights(residuals dense.Matrix, weights []float64, classify bool) []float64 {
+func outlierWeights(residuals dense.Matrix, rows pipeline.Block, classes int) []float64 {
 	const near, far, least = 2.5, 3, 1e-4
+	weights := rows.W
 	worst := make([]float64, len(weights))
 	for k := range residuals.Rows {
 		e := dense.Row(residuals, k)
@@ -104,12 +106,15 @@ func outlierWeights(residuals dense.Matrix, weights []float64, classify bool) []
 		stat.SortWeighted(values, w)
 		quantile := func(p float64) float64 { return stat.Quantile(p, stat.Empirical, values, w) }
 		centre, deviation := quantile(0.5), (quantile(0.75)-quantile(0.25))/1.349
-		if classify { // a label is an outlier only far on the wrong side of the boundary
-			centre, deviation = 0, max(deviation, 0.6)
+		if classes > 0 { // a label is an outlier only far on the wrong side of the boundary
+			centre, deviation = 0, max(deviation, labelDeviation)
 		}
 		for i, v := range e {
 			worst[i] = max(worst[i], math.Abs(v-centre)/max(deviation, 1e-9))
 		}
+	}
+	if classes > 0 {
+		spareClasses(worst, rows.T, classes)
 	}
 	scaled := make([]float64, len(weights))
 	for i, z := range worst {
@@ -117,6 +122,27 @@ func outlierWeights(residuals dense.Matrix, weights []float64, classify bool) []
 		scaled[i] = weights[i] * d * d
 	}
 	return scaled
+}
+
+// labelDeviation is the least deviation of a classifier's residuals.
+const labelDeviation = 0.6
+
+// spareClasses keeps a class that the fit mostly gets wrong, such as a rare one,
+// from counting as outliers as a whole. It lowers that class's residuals, which
+// are in deviations, until their median is on the boundary.
+func spareClasses(residuals []float64, targets dense.Matrix, classes int) {
+	members := make([][]int, classes)
+	for i := range residuals {
+		k := encode.Decide(dense.Row(targets, i), classes)
+		members[k] = append(members[k], i)
+	}
+	for _, rows := range members {
+		own := dense.Pick(residuals, rows)
+		slices.Sort(own)
+		for _, i := range rows {
+			residuals[i] -= max(0, own[len(own)/2]-1/labelDeviation)
+		}
+	}
 }
 
 func (j *job) solveAbsolute(c *tune.Choice) (s solution, err error) {

@@ -33,7 +33,10 @@ type Statistics struct {
 	sharpness float64
 }
 
-var errNoStatistics = errors.New("the statistics are empty; get them from a fitted estimator or LoadStatistics")
+var (
+	errNoStatistics       = errors.New("the statistics are empty; get them from a fitted estimator or LoadStatistics")
+	errWeightedStatistics = errors.New("statistics have no rows left to weigh; give WithWeights when the rows are added")
+)
 
 // statistics returns those of a run, or the reason why it has none.
 func (j *job) statistics(plan blueprint, c *tune.Choice, sharpness float64) (*Statistics, string) {
@@ -43,7 +46,7 @@ func (j *job) statistics(plan blueprint, c *tune.Choice, sharpness float64) (*St
 	h := c.Hidden
 	plan.span = nil // further rows will leave it
 	s := &Statistics{
-		plan: plan, rows: int64(h.Total), intercept: h.Intercept,
+		plan: plan, rows: int64(j.report.Rows), intercept: h.Intercept,
 		scaling: j.Scaling, scale: c.Scale, penalty: c.Penalty, pruned: j.pruning != nil, sharpness: sharpness,
 	}
 	switch {
@@ -99,7 +102,12 @@ func (s *Statistics) checkMemory(limit int64) error {
 func (s *Statistics) valid() bool { return s != nil && s.sums != nil }
 
 // Rows returns the number of rows that the statistics stand for.
-func (s *Statistics) Rows() int64 { return s.rows }
+func (s *Statistics) Rows() int64 {
+	if !s.valid() {
+		return 0
+	}
+	return s.rows
+}
 
 // Reset forgets the rows, and keeps the layer and the scaling. Workers that each
 // Add their own rows to reset statistics get results that can be merged.
@@ -110,42 +118,47 @@ func (s *Statistics) Reset() {
 	}
 }
 
-// Add adds rows. Of the options, it uses WithWeights and WithProgress. If it
-// fails, the statistics stay as they were.
+// Add adds rows. Of the options, it uses WithWeights and WithProgress. A new class
+// has a class weight of 1. If Add fails, the statistics stay as they were.
 func (s *Statistics) Add(ctx context.Context, data Data, options ...Option) error {
-	if data.statistics != nil {
+	o := collect(options).alone()
+	switch {
+	case ctx == nil:
+		return prefixed(errNilContext)
+	case !s.valid():
+		return prefixed(errNoStatistics)
+	case data.statistics != nil && o.weights != nil:
+		return prefixed(errWeightedStatistics)
+	case data.statistics != nil:
 		return s.Merge(data.statistics)
 	}
-	if !s.valid() {
-		return prefixed(errNoStatistics)
-	}
-	in, _, err := data.input(collect(options).alone())
+	in, _, err := data.input(o)
 	if err == nil {
 		in.WeightColumn = s.plan.settings["weight_column"]
-		_, err = s.add(ctx, in, nil)
+		_, _, err = s.add(ctx, in, nil)
 	}
 	return prefixed(err)
 }
 
-// add adds an input's rows, and returns them. New classes take their weights from
-// the map.
-func (s *Statistics) add(ctx context.Context, in pipeline.Input, classWeights map[string]float64) (*pipeline.Hidden, error) {
+// add adds an input's rows, and returns them with their survey. New classes take
+// their weights from the map.
+func (s *Statistics) add(ctx context.Context, in pipeline.Input, classWeights map[string]float64) (*pipeline.Hidden, *pipeline.Survey, error) {
 	schema := s.plan.schema
 	in.Classify = len(schema.Classes) > 0
 	survey, err := pipeline.NewSurvey(ctx, in, schema, func(int) int { return calibrationRows })
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	set, err := survey.Set(ctx, schema.WithClasses(survey.Classes(), classWeights))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	batch := &pipeline.Hidden{Set: set, Layer: s.plan.layer}
 	sums, err := batch.Sums(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return batch, s.absorb(set.Schema, sums, int64(set.Rows))
+	return batch, survey, s.absorb(set.Schema, sums, int64(set.Rows))
 }
 
 func (s *Statistics) absorb(theirs *pipeline.Schema, sums *pipeline.Sums, rows int64) error {

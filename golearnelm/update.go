@@ -28,14 +28,19 @@ func (r recipe) update(ctx context.Context, f *fitted, data Data, options []Opti
 	if err != nil {
 		return nil, err
 	}
-	var batch *pipeline.Hidden
 	if data.statistics != nil {
-		err = errors.Unwrap(s.Merge(data.statistics))
-	} else {
-		batch, err = s.add(ctx, j.in, j.rules().ClassWeights)
+		if err := s.Merge(data.statistics); err != nil {
+			return nil, errors.Unwrap(err)
+		}
+		return j.resume(*s, f.start, nil)
 	}
+	batch, survey, err := s.add(ctx, j.in, j.rules().ClassWeights)
 	if err != nil {
 		return nil, err
+	}
+	if names := survey.Outgrown(batch.Schema); len(names) > 0 {
+		j.note("the model ignores the new values of %d of the features, such as %q: in the first batch they were constant, or lacked those categories; "+
+			"to use them, fit all rows anew", len(names), names[0])
 	}
 	return j.resume(*s, f.start, batch)
 }
@@ -75,7 +80,7 @@ func (j *job) resume(s Statistics, start *optim.Result, batch *pipeline.Hidden) 
 			plan.settings[name] = value
 		}
 	}
-	j.report = Report{Rows: int(s.rows), HiddenNeurons: len(plan.layer.Bias), Scaling: s.scaling, WeightScale: s.scale}
+	j.report = Report{Rows: int(s.rows), HiddenNeurons: len(plan.layer.Bias), Scaling: s.scaling, WeightScale: s.scale, Notes: j.report.Notes}
 	j.reportPenalty(penalty)
 	f, err := j.assemble(plan.with(penalty), solution{r, s.sharpness})
 	if err == nil {

@@ -3,8 +3,6 @@ package pipeline
 import (
 	"context"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/golearnelm/elm/internal/dense"
 	"github.com/golearnelm/elm/optim"
 )
@@ -78,7 +76,7 @@ func (f *Fold) fromSums(ctx context.Context) error {
 	if sums, err = sums.over(ctx, h.Group); err != nil {
 		return err
 	}
-	floats.SubTo(sums.a.Data, total.a.Data, sums.a.Data)
+	sums.takeFrom(total)
 	f.rows = held.X
 	f.Problem, err = sums.Problem(h.Intercept)
 	return err

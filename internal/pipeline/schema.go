@@ -89,6 +89,16 @@ func (s *Survey) Schema(ctx context.Context, rules Rules) (*Schema, error) {
 	return schema, err
 }
 
+// Baseline returns a classifier's mean squared error of the ±1 targets if it
+// ignores the features. For a regressor it is 0.
+func (s *Survey) Baseline() (loss float64) {
+	total := floats.Sum(s.Shares)
+	for _, share := range s.Shares {
+		loss += 4 * share / total * (1 - share/total) / float64(len(s.Shares))
+	}
+	return loss
+}
+
 // inputs returns the moments of each input that a column becomes.
 func (s *summary) inputs(categories []string) []moments {
 	if len(categories) == 0 {
@@ -125,11 +135,28 @@ func (r Rules) target(m moments) (offset, scale float64) {
 	if !r.ScaleTargets {
 		return offset, 1
 	}
-	return offset, cmp.Or(math.Sqrt(m.variance()+(m.mean-offset)*(m.mean-offset)), 1)
+	reach := max(m.max-offset, offset-m.min) // for values whose squares underflow
+	return offset, cmp.Or(math.Sqrt(m.variance()+(m.mean-offset)*(m.mean-offset)), reach, 1)
 }
 
 // Classes returns the labels of the rows that this rank surveyed.
 func (s *Survey) Classes() []string { return s.classes.seen() }
+
+// Outgrown names the features with values that an earlier schema, whose columns
+// were surveyed, cannot express: new categories, or any change to a constant.
+func (s *Survey) Outgrown(known *Schema) (names []string) {
+	for j, f := range known.Encoder.Features() {
+		column := s.features[j]
+		unknown := func(text string) bool {
+			_, found := slices.BinarySearch(f.Categories, text)
+			return !found
+		}
+		if slices.ContainsFunc(column.seen(), unknown) || f.Scale[0] == 0 && column.weight > 0 && (column.min != f.Offset[0] || column.max != f.Offset[0]) {
+			names = append(names, f.Name)
+		}
+	}
+	return names
+}
 
 // WithClasses returns the schema with the given classes among its own. New ones
 // take their weight from the map, or else 1.

@@ -56,6 +56,20 @@ func (s *Sums) Plus(o *Sums) *Sums {
 	return sum
 }
 
+// takeFrom replaces s by the sums of the other rows of total. If s is nearly all
+// of that, the rest has a rounding error far above what a solver expects of its
+// size, so its diagonal is raised to keep it positive semidefinite.
+func (s *Sums) takeFrom(total *Sums) {
+	floats.SubTo(s.a.Data, total.a.Data, s.a.Data)
+	var rest, all float64
+	for i := range s.neurons {
+		rest, all = rest+dense.Row(s.a, i)[i], all+dense.Row(total.a, i)[i]
+	}
+	for i := 0; i < s.neurons && rest < all/8; i++ {
+		dense.Row(s.a, i)[i] += 1e-15 * all
+	}
+}
+
 // Shares returns the weight of each of so many classes.
 func (s *Sums) Shares(classes int) []float64 {
 	totals, shares := dense.Row(s.a, s.neurons)[s.neurons:], make([]float64, classes)

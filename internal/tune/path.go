@@ -55,7 +55,7 @@ func (s *search) choosePoint(t *trial) (*Choice, error) {
 			all = append(all, point)
 		}
 	}
-	chosen := all[s.pick(all, t.margin())].Penalty
+	chosen := all[s.pick(all)].Penalty
 	if chosen.C != cs[len(cs)-1] {
 		if path, err = s.sweepAt(t, chosen.C); err != nil {
 			return nil, err
@@ -123,7 +123,7 @@ func (s *search) ladder(t *trial, c float64) ([]float64, error) {
 
 // pick returns the index of the smallest model that validates about as well as
 // the best. Within a budget, it is simply the best.
-func (s *search) pick(points []Point, margin float64) int {
+func (s *search) pick(points []Point) int {
 	best := 0
 	for i, p := range points {
 		if p.Score.Loss < points[best].Score.Loss {
@@ -134,7 +134,7 @@ func (s *search) pick(points []Point, margin float64) int {
 		return best
 	}
 	top := points[best].Score
-	slack := 0.02 * (top.Loss + margin)
+	slack := 0.02 * (top.Loss + s.margin())
 	for i, p := range points {
 		if p.Score.Loss <= top.Loss+s.Parsimony*slack && p.size < points[best].size {
 			best = i

@@ -38,7 +38,9 @@ type Space struct {
 	Given []int
 	// Parsimony scales the loss that may be traded for fewer neurons.
 	Parsimony float64
-	Solver    optim.Settings
+	// Baseline is a classifier's loss if it ignores the features.
+	Baseline float64
+	Solver   optim.Settings
 }
 
 // Fixed reports whether there is nothing to choose.
@@ -107,13 +109,9 @@ type trial struct {
 }
 
 // margin is added to a loss before relative gains are judged. A classifier gains
-// nothing from squared errors that are far inside its margin.
-func (t *trial) margin() float64 {
-	if len(t.hidden.Schema.Classes) > 0 {
-		return 0.1
-	}
-	return 0
-}
+// nothing from squared errors that are far inside its margin. With many classes or
+// a rare one, all losses are small, and so is the margin.
+func (s *search) margin() float64 { return min(0.1, s.Baseline/3) }
 
 // standIn returns the fit by which layers are compared, and its values of C. It
 // is a ridge fit unless that would mislead: the best layer for a few neurons is
@@ -129,6 +127,15 @@ func (s *search) standIn() (fit trial, cs []float64) {
 	return fit, cs
 }
 
+// firstStrength is the C·energy/λ₂ that a search starts from. That changes less
+// than C from one layer to the next.
+const firstStrength = 30.0
+
+// fewInputs is the most inputs that rows fill densely enough to show a target's
+// fast swings. Smooth layers all miss those alike, so no slope leads from them to
+// the steep layers that fit.
+const fewInputs = 3
+
 func (s *search) chooseLayer(set *pipeline.Set) (*trial, error) {
 	probe := set.Samples()
 	if len(s.Scales) == 1 {
@@ -139,7 +146,7 @@ func (s *search) chooseLayer(set *pipeline.Set) (*trial, error) {
 	}
 	fit, cs := s.standIn()
 	var best *trial
-	strength := 30.0 // C·energy/λ₂, which changes less than C from one layer to the next
+	strength := firstStrength
 	try := func(scale float64) (float64, error) {
 		t := fit
 		t.hidden, t.scale = s.Build(probe, scale), scale
@@ -155,13 +162,17 @@ func (s *search) chooseLayer(set *pipeline.Set) (*trial, error) {
 		if best == nil || t.score.Loss < best.score.Loss {
 			best, strength = &t, t.penalty.C/unit
 		}
-		return t.score.Loss + t.margin(), nil
+		return t.score.Loss + s.margin(), nil
 	}
 	var err error
 	if len(s.Scales) > 0 {
 		_, err = scan(s.Scales, try)
 	} else {
-		_, err = walk(2, 2, -3, 4, func(deviation float64) (float64, error) { return try(s.Scale(deviation)) })
+		at := func(deviation float64) (float64, error) { return try(s.Scale(deviation)) }
+		if _, err = walk(2, 2, -3, 4, at); err == nil && set.Schema.Encoder.Inputs() <= fewInputs {
+			strength = firstStrength
+			_, err = walk(64, 2, -3, 2, at)
+		}
 	}
 	if err != nil || probe == set {
 		return best, err
@@ -196,7 +207,7 @@ func (s *search) chooseC(t *trial, cs []float64) error {
 		if score.Loss < best.Loss {
 			best = score
 		}
-		return score.Loss + t.margin(), err
+		return score.Loss + s.margin(), err
 	}
 	var c float64
 	var err error
