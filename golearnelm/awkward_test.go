@@ -159,3 +159,16 @@ func TestMisuseIsAnError(t *testing.T) {
 		wantError(t, set(golearnelm.NewGRELM(), fields{"Loss": golearnelm.AbsoluteLoss, "Lambda2": 0}, more).Fit(g), "Lambda2 is 0")
 	}
 }
+
+func TestCancelledBeforeADirectSolve(t *testing.T) {
+	forEach(t, named("ELMRegressor", "KernelRegressor"), func(t *testing.T, k kind) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		err := k.new(fixed).FitContext(ctx, golearnelm.FromGrid(k.sample(20, 1).grid()), golearnelm.WithProgress(func(p golearnelm.Progress) {
+			if p.Stage == "solving" {
+				cancel()
+			}
+		}))
+		wantError(t, err, "context canceled")
+	})
+}

@@ -19,6 +19,9 @@ func Solve(ctx context.Context, p *optim.Problem, penalty optim.Penalty, budget 
 // solveEach is Solve for each penalty in turn, with warm starts.
 func solveEach(ctx context.Context, p *optim.Problem, penalties []optim.Penalty, budget int, settings optim.Settings, use func(int, *optim.Result) error) error {
 	if only := penalties[0]; len(penalties) == 1 && only.Lambda1 == 0 && only.Lambda2 == 1 && budget == 0 { // also for kernels
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		r, err := optim.Ridge(p, only.C)
 		if err != nil {
 			return err
