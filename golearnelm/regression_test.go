@@ -63,6 +63,20 @@ func TestOutliers(t *testing.T) {
 	}
 }
 
+// TestOutliersWithManyNeurons has enough neurons to fit the outliers too.
+func TestOutliersWithManyNeurons(t *testing.T) {
+	train, test := sample(150, 1, false), sample(400, 2, false).grid()
+	y := train.column("y").numbers
+	shift := 10 * stat.StdDev(y, nil)
+	for i := 0; i < len(y); i += 5 {
+		y[i] += shift
+	}
+	for _, more := range []fields{nil, {"CGrid": []float64{0.01, 0.1, 1, 10, 100}}} {
+		e := set(golearnelm.NewELMRegressor(), fields{"Neurons": 200, "Loss": golearnelm.AbsoluteLoss}, more)
+		wantAtLeast(t, "R²", quality(t, fit(t, e, train.grid()), test), 0.98)
+	}
+}
+
 func TestDescents(t *testing.T) {
 	g := sample(100, 1, false).grid()
 	for limit, e := range map[int]estimator{15000: golearnelm.NewGDRegressor(), 70: golearnelm.NewLMRegressor()} {

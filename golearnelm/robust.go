@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/golearnelm/elm/internal/calibrate"
 	"github.com/golearnelm/elm/internal/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/pipeline"
@@ -57,7 +56,7 @@ func (j *job) chooseRobustly(set *pipeline.Set) (*tune.Choice, error) {
 		c.Penalty.C = tune.Round(c.Penalty.C * factor * max(1, math.Sqrt(c.Score.Loss)/deviation))
 	}
 	c.Hidden, c.Path = h, nil
-	return c, nil
+	return c, j.refineAbsolute(c, clean.Sample.W)
 }
 
 // reweight returns the rows with outliers weighted down, and the standard
@@ -143,42 +142,4 @@ func spareClasses(residuals []float64, targets dense.Matrix, classes int) {
 			residuals[i] -= max(0, own[len(own)/2]-1/labelDeviation)
 		}
 	}
-}
-
-func (j *job) solveAbsolute(c *tune.Choice) (s solution, err error) {
-	h := c.Hidden.On(c.Hidden.Set)
-	h.Form = pipeline.Residuals
-	penalty := c.Penalty
-	if j.space.Budget > 0 {
-		if h.Neurons() > j.space.Budget { // the search kept no neuron at all
-			return j.solveWhole(c)
-		}
-		penalty.Lambda1 = 0
-	}
-	p, err := h.Problem(j.ctx)
-	if err != nil {
-		return s, err
-	}
-	if s.Result, err = optim.Absolute(j.ctx, p, penalty, j.space.Solver); err != nil || j.classes == nil {
-		return s, err
-	}
-
-	// There is no leave-one-out formula, so calibrate on rough fits to folds.
-	const n = 3
-	folds, err := h.Folds(j.ctx, n, pipeline.Stratified(n, j.Seed))
-	if err != nil {
-		return s, err
-	}
-	scores := dense.New(h.Rows, h.Schema.Outputs())
-	for _, fold := range folds {
-		r, err := optim.Absolute(j.ctx, fold.Problem, penalty, optim.Settings{Tolerance: 0.02, MaxIterations: 300})
-		if err == nil {
-			err = fold.Predict(scores, r)
-		}
-		if err != nil {
-			return s, err
-		}
-	}
-	s.sharpness, err = calibrate.Fit(j.ctx, j.group, scores, h.Sample.T, h.Sample.W, len(h.Schema.Classes))
-	return s, err
 }
