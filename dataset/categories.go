@@ -26,6 +26,9 @@ func (p *profile) looksLikeIDs() bool {
 // inferCategories makes a column of words categorical, or leaves it out.
 func (t *table) inferCategories(c *column) error {
 	p := &c.seen
+	if seen := cmp.Or(c.mixed, p); t.settings.decimal != 0 && t.format == formatCSV && c.want != wantCategories && seen.wordsAreNumbers() {
+		return c.cellError(seen.first[formWord], "is not a number with the mark of the decimal option; change that, or name the column in the categorical option")
+	}
 	if m := c.mixed; m != nil {
 		// A few words among many different numbers stand for missing values.
 		if words := m.words.size(); words <= 3 && words > 0 && p.words.size() > words+fewValues {
@@ -36,6 +39,7 @@ func (t *table) inferCategories(c *column) error {
 	case p.undeclared.found():
 		return c.cellError(p.undeclared, "is not among the attribute's values, "+listQuoted(c.declared))
 	case c.role == RoleFeature && c.want != wantCategories && p.looksLikeIDs():
+		t.noticeMixed(c, "is left out")
 		c.kind = Text
 		c.leaveOut("IDs or free text")
 		return nil
@@ -46,13 +50,29 @@ func (t *table) inferCategories(c *column) error {
 	case c.role == RoleTarget && c.want != wantCategories && p.looksLikeIDs():
 		t.notice(fmt.Sprintf("the target, %v, has %d values in %d rows, like IDs or free text; the target option names another", c, p.words.size(), p.filled()))
 	}
-	if m := c.mixed; m != nil && 2*m.count[m.commonestValue()] >= m.filled() {
-		word := m.firstOtherThan(m.commonestValue())
-		t.notice(fmt.Sprintf("%v is read as categories, since it has words such as %s on line %d; the missing option makes a word a missing value", c, quote(word.text), word.line))
-	}
+	t.noticeMixed(c, "is read as categories")
 	c.kind = Categorical
 	t.encodeCategories(c)
 	return nil
+}
+
+// wordsAreNumbers reports whether there are words, and all are numbers with
+// another decimal mark than the column was read with.
+func (p *profile) wordsAreNumbers() bool {
+	for word := range p.words.entries {
+		if !isNumber([]byte(word)) {
+			return false
+		}
+	}
+	return p.first[formWord].found() && isNumber([]byte(p.first[formWord].text))
+}
+
+// noticeMixed gives the cause of the fate of a column that is mostly values.
+func (t *table) noticeMixed(c *column, fate string) {
+	if m := c.mixed; m != nil && 2*m.count[m.commonestValue()] >= m.filled() {
+		word := m.firstOtherThan(m.commonestValue())
+		t.notice(fmt.Sprintf("%v %s, since it has words such as %s on line %d; the missing option makes a word a missing value", c, fate, quote(word.text), word.line))
+	}
 }
 
 // encodeCategories lists the categories, as declared or else sorted, and maps

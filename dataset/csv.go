@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -16,6 +17,7 @@ import (
 type splitter struct {
 	lines     *lineReader
 	separator byte // a space stands for a run of blanks
+	width     int  // of the table, or else of the last row
 
 	text []byte // the cells of a row with quotes, end to end
 	ends []int  // where each of them ends in text
@@ -96,12 +98,14 @@ func cleanCell(cell []byte) []byte {
 
 func (s *splitter) splitQuoted(line []byte, r *record) error {
 	s.text, s.ends = s.text[:0], s.ends[:0]
+	// Many programs write tab-separated text without quoting it.
+	maybeRaw := s.separator == '\t' && bytes.Count(line, []byte("\t"))+1 == s.width
 	for len(s.ends) <= maxColumns {
 		line = s.skipPadding(line)
 		if s.separator == ' ' && len(line) == 0 {
 			break
 		}
-		if len(line) > 0 && line[0] == '"' {
+		if len(line) > 0 && line[0] == '"' && (!maybeRaw || !startsWithLiteralQuote(line)) {
 			var err error
 			if line, err = s.readQuoted(line[1:]); err != nil {
 				return err
@@ -125,6 +129,20 @@ func (s *splitter) splitQuoted(line []byte, r *record) error {
 		start = end
 	}
 	return nil
+}
+
+// startsWithLiteralQuote reports whether the quote at the start of a line, in
+// which every tab is a separator, fails to enclose its cell.
+func startsWithLiteralQuote(line []byte) bool {
+	cell, _, more := bytes.Cut(line[1:], []byte("\t"))
+	inside, closed := bytes.CutSuffix(trim(cell), []byte(`"`))
+	for _, escape := range []string{`""`, `\"`} {
+		inside = bytes.ReplaceAll(inside, []byte(escape), nil)
+	}
+	if closed { // The last quote may be the second of a pair, in a cell that goes on below.
+		inside = bytes.TrimSuffix(inside, []byte(`"`))
+	}
+	return bytes.Contains(inside, []byte(`"`)) || more && !closed
 }
 
 func (s *splitter) separates(b byte) bool {
@@ -194,12 +212,16 @@ func fits(cells [][]byte, width int) bool {
 	return len(cells) >= width && usedWidth(cells) <= width
 }
 
+func sameCells(a, b [][]byte) bool {
+	return slices.EqualFunc(a[:usedWidth(a)], b[:usedWidth(b)], bytes.Equal)
+}
+
 func isComment(cells [][]byte) bool { return bytes.HasPrefix(cells[0], []byte("#")) }
 
 // A csvParser reads the rows of a table of known width.
 type csvParser struct {
 	splitter
-	width int
+	header [][]byte // if it cannot be a row of data; joined files repeat it
 }
 
 func (p *csvParser) next(r *record) error {
@@ -208,6 +230,8 @@ func (p *csvParser) next(r *record) error {
 			return err
 		}
 		switch {
+		case p.header != nil && sameCells(r.cells, p.header):
+			p.lines.headers++
 		case fits(r.cells, p.width):
 			r.cells = r.cells[:p.width]
 			return nil
@@ -249,10 +273,13 @@ func isRemark(cells [][]byte) bool {
 // wrongWidth reports a ragged row. It is cutOff if the file ends inside it.
 func wrongWidth(r *record, width int, cutOff bool) error {
 	var advice string
-	if cutOff && len(r.cells) < width {
+	switch {
+	case cutOff && len(r.cells) < width:
 		advice = "; the file may be truncated"
-	} else if len(r.cells) > width {
+	case len(r.cells) > width:
 		advice = "; a cell that holds the separator needs quotes"
+	case usedWidth(r.cells) == 1 && bytes.IndexByte(r.cells[0], ' ') >= 0:
+		advice = "; if it is a footnote, remove it or start it with #"
 	}
 	return fmt.Errorf("line %d has %s, but the table has %s%s", r.line, count(len(r.cells), "cell"), count(width, "column"), advice)
 }

@@ -60,6 +60,7 @@ func TestCSVVariantsEqualTheCleanFile(t *testing.T) {
 		"padded title":           "Sales,,,\nRows,3,,\n,,,\n" + cleanCSV,
 		"group names":            "numbers,numbers,words,words\n" + cleanCSV,
 		"units row":              cleanHeader + "m2,EUR,,\n" + cleanRows,
+		"joined files":           edit(cleanCSV, "b\n", "b\n\ufeff"+cleanHeader) + cleanHeader,
 		"totals row":             cleanCSV + "Total,-1230.75,,\n",
 		"comments":               "# made by a program\n" + edit(cleanCSV, "b\n", "b\n# a remark\n"),
 		"header in a comment":    "# " + cleanCSV,
@@ -94,6 +95,11 @@ func TestCSVQuotes(t *testing.T) {
 		{name: "last backslash", text: "x,y\n1,\"C:\\\"\n", want: `x,y* | 1,<C:\>`},
 		{name: "inches", text: "x,y\n1,a 5\" nail\n", want: `x,y* | 1,<a 5" nail>`},
 		{name: "line break", text: "x,y\n1,\"a\r\n\r\nb\"\n2,c\n", want: "x,y* | 1,<a\n\nb> | 2,<c>"},
+		{name: "unquoted TSV", text: "x\ty\n\"Hi\" there\t1\n\"a\t2\nb\"\t3\n", want: `x,y* | <"Hi" there>,1 | <"a>,2 | <b">,3`},
+		{
+			name: "quoted TSV", text: "x\ty\n\"a\tb\"\t\"c\"\n\"\"\"d\"\"\"\t\"e \"\"\nf\"\n",
+			want: "x,y* | <a\tb>,<c> | <\"d\">,<e \"\nf>",
+		},
 	})
 }
 
@@ -116,6 +122,10 @@ func TestCSVHeaders(t *testing.T) {
 		{name: "denied", text: "p,q\ny,n\n", options: options{dataset.Header(false)}, want: "#1,#2* | <p>,<q> | <y>,<n>"},
 		{name: "skipped lines", text: "9,9,9\n1,2\n", options: options{dataset.Skip(1)}, want: "#1,#2* | 1,2"},
 		{name: "repeated names", text: "x,x,x (2),x\n1,2,3,4\n", want: "x,x (3),x (2),x (4)* | 1,2,3,4", notice: "renamed 2 columns"},
+		{name: "repeated", text: "x,p,q\n1,a,a\nx,p,q\n2,a,a\n3,a,a\n", want: "x,p,q* | 1,<a>,<a> | 2,<a>,<a> | 3,<a>,<a>", notice: "skipped 1 repeat"},
+		{name: "row like the names", text: "1,2\n1,2\n", options: options{dataset.Header(true)}, want: "1,2* | 1,2"},
+		{name: "number sign in a name", text: "# of rooms,y\n1,2\n", want: "# of rooms,y* | 1,2"},
+		{name: "number sign in a row", text: "x,y\na,1\n# b,2\n", want: "x,y* | <a>,1 | <# b>,2", notice: "line 3 starts with #"},
 		{name: "blank name", text: "x,,y\n1,2,3\n", want: "x,#2,y* | 1,2,3"},
 		{name: "odd separator", text: "x:y\n1:2\n", options: options{dataset.Separator(':')}, want: "x,y* | 1,2"},
 		{name: "named encoding", text: encode(t, charmap.Windows1251, "x,y\n1,да\n"), options: options{dataset.Encoding("windows-1251")}, want: "x,y* | 1,<да>"},
@@ -148,6 +158,9 @@ func TestDamagedCSV(t *testing.T) {
 		{name: "every row short", text: "a,b,c\n1,2\n3,4\n", want: "line 1 has 3 cells"},
 		{name: "every row long", text: "a,b,c\n1.5,2,3,4\n2.5,6,7,8\n", want: "line 1 has 3 cells"},
 		{name: "late short row", text: long + "1,2\n", want: "line 3002 has 2 cells"},
+		{name: "footnote", text: long + "\nSource: a survey\n", want: "line 3003...footnote"},
+		{name: "all skipped", text: cleanCSV, options: options{dataset.Skip(9)}, want: "skip option leaves nothing of the file's 4 lines"},
+		{name: "tar", text: "a.csv" + strings.Repeat("\x00", 252) + "ustar\x00" + long, want: "tar archive"},
 		{name: "cut in a row", text: long + "1,", want: "line 3002...truncated"},
 		{name: "cut in a label", text: long + "1,2,set", want: `line 3002, column 3 ("kind"): "set"...truncated`},
 		{name: "cut in quotes", text: long + `1,2,"set`, want: "line 3002, column 3...never closed"},

@@ -39,11 +39,16 @@ func (t *table) readCSVHead(ctx context.Context, lines *lineReader) error {
 	if h.data > 0 {
 		t.dataAfter = s.rows[h.data-1].lastLine
 	}
+	var header [][]byte
 	if h.named {
 		if h.data > h.first+1 {
 			t.notice(fmt.Sprintf("skipped %s of units or notes below the header, from line %d", count(h.data-h.first-1, "row"), s.rows[h.first+1].line))
 		}
-		if values, _ := finder.inNumericColumns(h.first); values > 0 && t.settings.header == nil {
+		values, words := finder.inNumericColumns(h.first)
+		if words > 0 {
+			header = s.rows[h.first].cells
+		}
+		if values > 0 && t.settings.header == nil {
 			t.notice(fmt.Sprintf("line %d is read as column names, though it has numbers; the header option says otherwise", s.rows[h.first].line))
 		}
 		t.addNamedColumns(finder.names(h.first))
@@ -54,7 +59,7 @@ func (t *table) readCSVHead(ctx context.Context, lines *lineReader) error {
 		t.notice(fmt.Sprintf("line %d is read as data, so the columns go by position; the header option says otherwise", s.rows[h.first].line))
 	}
 	t.newParser = func(lines *lineReader) parser {
-		rows := csvParser{splitter{lines: lines, separator: t.separator}, len(t.columns)}
+		rows := csvParser{splitter{lines: lines, separator: t.separator, width: len(t.columns)}, header}
 		if t.settings.schema != nil {
 			return &gapParser{csvParser: rows}
 		}
@@ -78,7 +83,9 @@ func (t *table) addNamedColumns(names []string) {
 // the other rows can tell trailing separators from a column that starts blank.
 func (t *table) addUnnamedColumns(ctx context.Context, used, width int) error {
 	if used < width {
-		t.newParser = func(lines *lineReader) parser { return &splitter{lines: lines, separator: t.separator} }
+		t.newParser = func(lines *lineReader) parser {
+			return &splitter{lines: lines, separator: t.separator, width: width}
+		}
 		_, err := t.eachRow(ctx, func(r *record) error {
 			if len(r.cells) == width && !isRemark(r.cells) {
 				used = max(used, usedWidth(r.cells))

@@ -83,6 +83,7 @@ func (p *preview) split(ctx context.Context, separator byte) split {
 			}
 			continue
 		}
+		rows.width = len(r.cells)
 		s.rows = append(s.rows, previewRow{record{line: r.line, cells: cloneCells(r.cells)}, rows.lines.number, r.line > previous+1})
 		if width := len(r.cells); !isRemark(r.cells) {
 			if cellsByWidth[width] += width; cellsByWidth[width] >= cellsByWidth[s.width] {

@@ -27,20 +27,20 @@ func newDatePattern(text string) (datePattern, error) {
 
 // pattern returns the pattern of one of commonDates.
 func (l dateLayout) pattern() datePattern {
-	fields := strings.NewReplacer("2006", "yyyy", "06", "yy", "January", "MMMM", "Jan", "MMM", "1", "M", "2", "d")
+	fields := strings.NewReplacer("2006", "yyyy", "06", "yy", "January", "MMMM", "Jan", "MMM", "01", "MM", "02", "dd", "1", "M", "2", "d")
 	return datePattern{fields.Replace(string(l)), l}
 }
 
 // commonDates are recognised without being asked for.
 var commonDates = [...]dateLayout{
 	"2006-1-2", "2006/1/2", "2006.1.2",
-	"2/1/2006", "1/2/2006", "2-1-2006", "1-2-2006", "2.1.2006", "2/1/06", "1/2/06",
+	"2/1/2006", "1/2/2006", "2-1-2006", "1-2-2006", "2.1.2006", "2/1/06", "1/2/06", "02.01.06",
 	"2 Jan 2006", "2-Jan-2006", "2-Jan-06", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
 }
 
 var commonClocks = []string{
 	"15:04:05", "15:04:05Z07:00", "15:04", "15:04:05Z0700", "15:04:05Z07", "15:04Z07:00",
-	"15:04:05 Z0700", "15:04:05 Z07:00", "15:04:05 UTC", "3:04:05 PM", "3:04 PM",
+	"15:04:05 Z0700", "15:04:05 Z07:00", "15:04:05 UTC", "3:04:05 PM", "3:04 PM", "3:04:05 pm", "3:04 pm",
 }
 
 // parse returns the days since 30 December 1899 in UTC. That is how

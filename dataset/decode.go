@@ -26,6 +26,9 @@ var binaryFormats = []struct{ magic, advice string }{
 	{"%PDF-", "it is a PDF document"},
 }
 
+// tarMagicAt is the place of the mark of a tar archive, which may be nearly all text.
+const tarMagicAt = 257
+
 // decode undoes the compression and the encoding of r. With a nil charset, all
 // but UTF-16 is passed on as it is.
 func decode(r io.Reader, charset encoding.Encoding) (io.Reader, error) {
@@ -43,6 +46,9 @@ func decode(r io.Reader, charset encoding.Encoding) (io.Reader, error) {
 		if bytes.HasPrefix(head, []byte(format.magic)) {
 			return nil, fmt.Errorf("%w: %s", errNotText, format.advice)
 		}
+	}
+	if bytes.HasPrefix(head[min(len(head), tarMagicAt):], []byte("ustar")) && bytes.IndexByte(head, 0) >= 0 {
+		return nil, fmt.Errorf("%w: it is a tar archive; unpack it", errNotText)
 	}
 	if charset == nil {
 		charset = guessCharset(head)

@@ -27,6 +27,9 @@ func newHeadFinder(s *split, settings *settings) *headFinder {
 	f := &headFinder{rows: s.rows, width: s.usedWidth(), settings: settings}
 	// The later rows are the likeliest to be data.
 	body := slices.DeleteFunc(slices.Clone(s.rows), func(r previewRow) bool { return !fits(r.cells, f.width) })
+	if len(body) > 1 { // The first may be a header that comes again.
+		body = body[:1+len(slices.DeleteFunc(body[1:], func(r previewRow) bool { return sameCells(r.cells, body[0].cells) }))]
+	}
 	body = body[len(body)/2:]
 	f.numeric = make([]bool, f.width)
 	for j := range f.numeric {
@@ -65,7 +68,7 @@ func (f *headFinder) inNumericColumns(i int) (values, words int) {
 // width. NumPy's header is a comment, and R's has no cell above the row names.
 func (f *headFinder) aligned(i int) [][]byte {
 	cells := f.rows[i].cells
-	if isRemark(cells) && (len(cells[0]) > 1 || len(cells) > f.width) {
+	if isRemark(cells) && !bytes.HasPrefix(cells[0], []byte("# of ")) && (len(cells[0]) > 1 || len(cells) > f.width) {
 		cells = slices.Clone(cells)
 		if cells[0] = trim(cells[0][1:]); len(cells[0]) == 0 {
 			cells = cells[1:]
@@ -242,12 +245,14 @@ func (f *headFinder) isPaddedTitle(i int) bool {
 	return usedWidth(r.cells) <= min(2, f.width-1) && f.recurring(i) == 0
 }
 
-// recurring counts the words of row i that come again further down their column.
+// recurring counts the words of row i that come again further down their column,
+// other than in repeats of what may be a header.
 func (f *headFinder) recurring(i int) int {
 	n := 0
+	_, words := f.inNumericColumns(i)
 	for j, cell := range f.aligned(i) {
 		if !f.numeric[j] && len(cell) > 0 && slices.ContainsFunc(f.rows[i+1:], func(r previewRow) bool {
-			return j < len(r.cells) && bytes.Equal(r.cells[j], cell)
+			return j < len(r.cells) && bytes.Equal(r.cells[j], cell) && (words == 0 || !sameCells(r.cells, f.rows[i].cells))
 		}) {
 			n++
 		}

@@ -96,6 +96,8 @@ func (t *table) strayError(c *column, p *profile) error {
 	switch {
 	case c.want != wantNumbers:
 		complaint += fmt.Sprintf(", as %d of the column's %d values are; correct it, add it to the missing option, or name the column in the categorical or ignore option", p.count[usual], p.filled())
+	case t.settings.schema != nil && c.role == RoleTarget:
+		complaint += "; correct it, add it to the missing option or, to predict without the target, name the column in the ignore option"
 	case t.settings.schema != nil:
 		complaint += ", as the model needs; correct it, or add it to the missing option"
 	default:
@@ -113,7 +115,9 @@ func (t *table) inferDates(c *column) error {
 		if len(layouts) > 1 && p.eitherOrder.found() {
 			return c.cellError(p.eitherOrder, "may have the day or the month first; set the date-format option, such as dd/MM/yyyy or MM/dd/yyyy")
 		}
-		c.dates = layouts[0].pattern()
+		if c.dates = layouts[0].pattern(); t.settings.schema != nil && !c.dated {
+			t.notice(fmt.Sprintf("%v has dates, which are read as days since 1899, but the model may need other numbers", c))
+		}
 	}
 	if c.kind = Date; c.dates.layout.hasShortYear() {
 		t.notice(fmt.Sprintf("%v has years of two digits, which are read as 1969 to 2068", c))

@@ -21,6 +21,7 @@ type lineReader struct {
 	unterminated bool // the last line had no line end
 	firstRecoded int  // the first line that was not UTF-8, or 0
 	emptyRows    int  // of nothing but separators, which a splitter has passed over
+	headers      int  // repeats of the header, which a csvParser has passed over
 }
 
 func newLineReader(ctx context.Context, r io.Reader) *lineReader {

@@ -186,6 +186,9 @@ func isNumber(text []byte) bool {
 // which is empty if there is none.
 func cutUnit(text []byte) (number, unit []byte) {
 	unsigned, negative := bytes.CutPrefix(text, []byte("-"))
+	if n := len(text); n > 2 && text[0] == '(' && text[n-1] == ')' {
+		unsigned, negative = text[1:n-1], true
+	}
 	if r, size := utf8.DecodeRune(unsigned); unicode.Is(unicode.Sc, r) {
 		number = trim(unsigned[size:])
 		if negative {

@@ -61,7 +61,9 @@ func (t *table) lookUp(option string, references []string) ([]*column, error) {
 		if index.find(reference) != nil {
 			single = append(single, reference)
 		} else {
-			single = append(single, strings.Split(reference, ",")...)
+			for part := range strings.SplitSeq(reference, ",") {
+				single = append(single, strings.TrimSpace(part))
+			}
 		}
 	}
 	columns := make([]*column, len(single))

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,9 @@ type ending struct {
 	unterminated bool   // the file ends with that cell
 	firstRecoded int
 	emptyRows    int // after the last row, if the file is read for a model
+	headers      int // repeats of the header
+	hashed       int // rows that start with "#"
+	firstHashed  int
 }
 
 // scan passes over the rows to count them and to profile every column.
@@ -48,6 +52,9 @@ func (t *table) scan(ctx context.Context) (ending, error) {
 			if len(end.totals) < 2 && t.isTotalsLabel(r.cells[0]) {
 				end.totals = append(end.totals, r.line)
 			}
+			if isComment(r.cells) {
+				end.hashed, end.firstHashed = end.hashed+1, cmp.Or(end.firstHashed, r.line)
+			}
 		}
 		return nil
 	})
@@ -58,7 +65,7 @@ func (t *table) scan(ctx context.Context) (ending, error) {
 		return end, errNoRows
 	}
 	end.last.text, end.firstRecoded, end.emptyRows = string(lastCell), lines.firstRecoded, lines.emptyRows
-	end.unterminated = lines.unterminated && lines.number == end.last.line
+	end.unterminated, end.headers = lines.unterminated && lines.number == end.last.line, lines.headers
 
 	if t.weights != nil && t.weights.seen.cells == 0 {
 		t.columns, t.weights = t.ownColumns(), nil
@@ -102,13 +109,23 @@ func (t *table) scanAll(ctx context.Context) (ending, error) {
 	if again {
 		end, err = t.scan(ctx)
 	}
+	t.noticeOddRows(end)
+	return end, err
+}
+
+func (t *table) noticeOddRows(end ending) {
+	if end.headers > 0 {
+		t.notice(fmt.Sprintf("skipped %s of the header", count(end.headers, "repeat")))
+	}
+	if end.hashed > 0 && end.hashed < t.rows { // If all do, the marks belong to IDs or colours.
+		t.notice(fmt.Sprintf("line %d starts with #, but has a cell for each column; such lines are read as data, not as comments", end.firstHashed))
+	}
 	if end.emptyRows > 0 && t.settings.schema != nil {
 		t.notice(fmt.Sprintf("skipped %s of nothing but separators at the end", count(end.emptyRows, "row")))
 	}
 	if end.firstRecoded > 0 {
 		t.notice(fmt.Sprintf("line %d is not UTF-8, and such lines are read as Windows-1252; the encoding option names another", end.firstRecoded))
 	}
-	return end, err
 }
 
 // checkEnding refuses a file that stops inside its last cell, which shows as

@@ -79,6 +79,8 @@ func (t *table) matchSchema(schema *Schema, selected selection) error {
 	for i, c := range matched {
 		switch {
 		case c == nil || i >= features && slices.Contains(selected.ignored, c):
+		case slices.Contains(selected.ignored, c):
+			return fmt.Errorf("%v is named by the ignore option, but the model needs it", c)
 		case c.role == RoleFeature || c.role == RoleTarget:
 			return fmt.Errorf("%v cannot also be the model's %s", c, quote(fields[i].Name))
 		case i < features:
@@ -146,10 +148,15 @@ func (t *table) matchFields(fields []Field, features int, selected selection) ([
 	if t.named {
 		t.notice("the model has no column names, so the columns are matched by position")
 	}
-	if positions != nil {
-		return t.matchByPosition(positions, width, features)
+	if positions == nil {
+		return t.matchInOrder(fields, features, selected)
 	}
-	return t.matchInOrder(fields, features, selected)
+	// An ignored column is one that training left out too, or else a new one.
+	matched, err := t.matchByPosition(positions, width, features, nil)
+	if err != nil || firstInBoth(matched[:features], selected.ignored) != nil {
+		return t.matchByPosition(positions, width, features, selected.ignored)
+	}
+	return matched, nil
 }
 
 // matchByName also returns the names of the features that are absent.
@@ -208,11 +215,14 @@ func (t *table) widenTo(have, want int) bool {
 }
 
 // matchByPosition matches a file that has the columns of the training file,
-// with or without the targets, or has only the features.
-func (t *table) matchByPosition(positions []int, width, features int) ([]*column, error) {
+// with or without the targets, or has only the features, and besides those
+// the extra ones.
+func (t *table) matchByPosition(positions []int, width, features int, extra []*column) ([]*column, error) {
 	matched := make([]*column, len(positions))
 	targets := positions[features:]
-	available := func() []*column { return t.withRole(RoleFeature, RoleTarget, RoleLeftOut) }
+	available := func() []*column {
+		return slices.DeleteFunc(t.withRole(RoleFeature, RoleTarget, RoleLeftOut), func(c *column) bool { return slices.Contains(extra, c) })
+	}
 	switch have := len(available()); {
 	case have >= width || t.widenTo(have, width):
 		columns := available()

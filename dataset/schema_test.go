@@ -37,6 +37,7 @@ func TestForModelByName(t *testing.T) {
 			text: "@attribute day date yyyyMMdd\n@attribute unit_size {5,6}\n@attribute code real\n@data\n20240131,5,7\n",
 		},
 		{name: "CSV for an ARFF model", text: "c;x\nv;0,5\n", options: trainedOn(t, arffHead+"1,u,no,{2}\n"), want: "c,x | <v>,0.5"},
+		{name: "dates for numbers", text: "x\n2024-01-31\n", options: trainedOn(t, "x,y\n1,2\n"), want: "x | 45322", notice: "has dates"},
 		{name: "one feature", text: "x\n1\n\"\"\n", options: trainedOn(t, "x,y\n1,2\n"), want: "x | 1 | NaN"},
 		{name: "numbers as names", text: "2,1\n5,6\n", options: trainedOn(t, "1,2,y\n0,0,0\n", dataset.Header(true)), want: "2,1 | 5,6"},
 	})
@@ -45,6 +46,8 @@ func TestForModelByName(t *testing.T) {
 		{name: "word for a number", text: "day,unit size,code\n1,big,x\n", options: model, want: `line 2, column 2 ("unit size"): "big" is not a number, as the model needs`},
 		{name: "too few without a header", text: "1,2\n", options: model, want: "2 columns...3 features"},
 		{name: "feature as the target", text: "day,unit size,code\n1,1,x\n", options: append(options{dataset.Target("code")}, model...), want: "cannot also be"},
+		{name: "ignored feature", text: "day,unit size,code\n1,1,x\n", options: append(options{dataset.Ignore("code")}, model...), want: "the model needs it"},
+		{name: "word for a target", text: "x,y\n1,tbd\n", options: trainedOn(t, "x,y\n1,2.5\n"), want: `"tbd" is not a number...ignore option`},
 		{name: "empty schema", text: cleanCSV, options: options{dataset.ForModel(dataset.Schema{})}, want: "no features"},
 	})
 }
@@ -82,6 +85,8 @@ func TestForModelByPosition(t *testing.T) {
 		{name: "with the target", text: "9,5,a,6,7\n", options: middle, want: "#2,#3*,#4,#5 | 5,<a>,6,7"},
 		{name: "without it", text: "9,5,6,7\n", options: middle, want: "#2,#4,#5 | 5,6,7"},
 		{name: "only the features", text: "5,6,7\n", options: middle, want: "#2,#4,#5 | 5,6,7"},
+		{name: "ignored as in training", text: "9,5,a,6,7\n", options: append(options{dataset.Ignore("1")}, middle...), want: "#2,#3*,#4,#5 | 5,<a>,6,7"},
+		{name: "new columns ignored", text: "8,9,5,6\n", options: append(trainedOn(t, "1,2,3\n"), dataset.Ignore("1, 2")), want: "#1,#2 | 5,6"},
 		{name: "last cell blank", text: "9,5,a,6,\n", options: middle, want: "#2,#3*,#4,#5 | 5,<a>,6,NaN"},
 		{name: "under a header", text: "p,q,r,s\n9,5,6,7\n", options: middle, want: "#2,#4,#5 | 5,6,7", notice: "matched by position"},
 		{name: "last left out, with the target", text: "9,5,a,6,7\n", options: lastLeftOut, want: "#2,#3 of 5*,#4 | 5,<a>,6"},

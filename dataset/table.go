@@ -163,7 +163,9 @@ func detectFormat(lines *lineReader, s *settings) (string, error) {
 			return format, nil
 		}
 	}
-	if seen == 0 {
+	if seen == 0 && s.skip > 0 && lines.number > 0 {
+		return "", fmt.Errorf("the skip option leaves nothing of the file's %s", count(lines.number, "line"))
+	} else if seen == 0 {
 		return "", errEmpty
 	}
 	return format, nil
