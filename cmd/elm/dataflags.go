@@ -27,8 +27,9 @@ type dataFlags struct {
 // addTraining defines the flags for a file whose columns are not yet known.
 func (d *dataFlags) addTraining(flags *pflag.FlagSet) {
 	flags.Func("task", "the `TASK`: classify or regress (default: judged by the target)", func(task string) error {
-		d.task, d.options = task, append(d.options, dataset.Task(task))
-		return oneOf(task, classify, regress)
+		d.task = strings.ToLower(task)
+		d.options = append(d.options, dataset.Task(d.task))
+		return oneOf(d.task, classify, regress)
 	})
 	d.add(flags)
 	d.addColumns(flags, "categorical", "read a `COLUMN` as categories; repeatable", dataset.AsCategorical)

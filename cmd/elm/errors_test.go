@@ -55,6 +55,8 @@ func TestBadCommandLines(t *testing.T) {
 	refuse(t, exitUsage, "needs --out", "train", iris)
 	refuse(t, exitUsage, "at least 2", "cv", iris, "--folds 1")
 	refuse(t, exitFailure, "--neurons is 0", "train", iris, "--neurons 0 --out", out)
+	refuse(t, exitFailure, `must all be numbers, but "species"`, "train", iris, "--target 1,5 --out", out)
+	refuse(t, exitUsage, "when the task is to classify", "train", iris, "--task Classify --intercept --out", out)
 	refuse(t, exitFailure, "raise --max-memory", "train", iris, "--max-memory 1M --out", out)
 	refuse(t, exitFailure, "cannot fit a stream", "train", iris, "--loss absolute --stream --out", out)
 	for flags, message := range map[string]string{

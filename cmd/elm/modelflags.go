@@ -115,6 +115,9 @@ func (m *modelFlags) whyUnused(flag string) string {
 // task returns the task for a file and, unless --task has named it, says so.
 func (a *app) task(m *modelFlags, d *dataFlags, s dataset.Summary) (string, error) {
 	task, targets := taskOf(s), targetsOf(s)
+	if i := slices.IndexFunc(targets, func(c dataset.Column) bool { return c.Kind == dataset.Categorical }); i >= 0 && len(targets) > 1 {
+		return "", fmt.Errorf("several targets must all be numbers, but %q has classes; train a model for it alone", targets[i].Name)
+	}
 	if estimators(m.model)[task] == nil {
 		if d.task == classify || targets[0].Kind == dataset.Categorical {
 			return "", usagef("--model %s predicts numbers, but the target %q has classes", m.model, targets[0].Name)

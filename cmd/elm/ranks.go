@@ -74,7 +74,11 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 			t.note("mpirun has bound each rank, this one to %s; to use all, give it --bind-to none", count(runtime.NumCPU(), "core"))
 		}
 	}
-	return t.fit(ctx, paths[t.rank], group)
+	err := t.fit(ctx, paths[t.rank], group)
+	if err != nil && strings.Contains(err.Error(), "does not match that of rank") {
+		return fmt.Errorf("%w; each rank judges the columns by its own file, so give all the same --numeric, --categorical, --ignore or --indexes", err)
+	}
+	return err
 }
 
 // agreeOnTask returns an error unless all ranks have judged their targets alike.

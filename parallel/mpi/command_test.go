@@ -51,6 +51,11 @@ func TestCommand(t *testing.T) {
 		"different columns": func(t *testing.T, j job) {
 			checkFails(t, j.mpirun(t, sharedMemory, j.train(3), []string{":"}, j.train(1, "--ignore", "x7")), `no column "x7"`)
 		},
+		"different indexes": func(t *testing.T, j job) {
+			j.write(t, "part-0.csv", "1 1:1\n0 1:2\n")
+			j.write(t, "part-1.csv", "1 1:1\n0 2:2\n")
+			checkFails(t, j.mpirun(t, sharedMemory, j.train(2)), "--ignore or --indexes")
+		},
 		"different tasks": func(t *testing.T, j job) {
 			j.write(t, "part-1.csv", "x,y\n1,0.5\n2,0.25\n")
 			checkFails(t, j.mpirun(t, sharedMemory, j.train(2)), "give all the same --task")
