@@ -11,6 +11,9 @@ import (
 // its sums, a row of B and one element of A fit in the registers.
 const panelVectors = 3
 
+// unroll is the number of terms in one round of a whole tile's loop.
+const unroll = 4
+
 // widePanels is the number of panels in a tile of one row.
 const widePanels = 4
 
@@ -26,8 +29,9 @@ type strip struct {
 	*emitter
 	p, b, c, d reg.Register
 	n          reg.Register // columns left
-	// Each whole tile prefetches one row of a later strip of A, this many bytes
-	// from the first row of its own.
+	// Each whole tile prefetches along a later strip of A, this many bytes from its
+	// own. The next tile does so a row and a column further on, so that together
+	// they cover the strip, whether its rows or its columns are contiguous.
 	ahead reg.Register
 }
 
@@ -51,6 +55,7 @@ func (s strip) sweep(label string, m int) {
 		s.tile(label, m, panelVectors, false)
 		if s.ahead != nil {
 			s.ADDQ(s.stride(field(s.p, "ARow")), s.ahead)
+			s.ADDQ(s.stride(field(s.p, "ACol")), s.ahead)
 		}
 		s.ADDQ(s.stride(field(s.p, "BPanel")), s.b)
 		s.ADDQ(imm(panelVectors*s.bytes()), s.c)
@@ -83,23 +88,35 @@ func (s strip) tile(label string, m, vectors int, partial bool) {
 	aCol := s.stride(field(s.p, "ACol"))
 	b, bRow := s.load(s.b), s.stride(field(s.p, "BRow"))
 	k := s.load(field(s.p, "K"))
-	s.Label(label + "_k")
-	for j := range vectors {
-		s.loadVec(at(b).Offset(j*s.bytes()), s.vec(j), partial && j == vectors-1)
-	}
-	for i := range m {
-		s.VBROADCASTSD(a.at(i), s.vec(3))
+	term := func(row operand.Mem) {
 		for j := range vectors {
-			s.VFMADD231PD(s.vec(j), s.vec(3), s.sum(i, j))
+			s.loadVec(row.Offset(j*s.bytes()), s.vec(j), partial && j == vectors-1)
 		}
+		for i := range m {
+			s.VBROADCASTSD(a.at(i), s.vec(3))
+			for j := range vectors {
+				s.VFMADD231PD(s.vec(j), s.vec(3), s.sum(i, j))
+			}
+		}
+		s.advance(a, aCol)
 	}
-	if s.ahead != nil {
-		s.PREFETCHT1(a.at(0).Idx(s.ahead, 1))
+	if s.ahead != nil { // a whole tile, where the loop's own instructions matter
+		s.repeat(label+"_unrolled", k, unroll, func() {
+			s.PREFETCHT1(a.at(0).Idx(s.ahead, 1))
+			for range unroll / 2 {
+				term(at(b))
+				term(at(b).Idx(bRow, 1))
+				s.LEAQ(at(b).Idx(bRow, 2), b)
+			}
+		})
+		s.JZ(to(label + "_summed"))
 	}
-	s.advance(a, aCol)
+	s.Label(label + "_k")
+	term(at(b))
 	s.ADDQ(bRow, b)
 	s.DECQ(k)
 	s.JNZ(to(label + "_k"))
+	s.Label(label + "_summed")
 	s.finish(label, m, vectors, partial, func(name string) reg.Register { return s.stride(field(s.p, name)) })
 }
 
