@@ -81,7 +81,9 @@ func (s *smoother) slack(data Rows) ([]float64, error) {
 		if p.neurons < h.Cols {
 			h = dense.PickColumns(h, s.neurons)
 		}
-		h = centred(h, p.centre, data.roots())
+		scratch, release := dense.Borrow(h.Rows, h.Cols)
+		defer release()
+		h = centreInto(scratch, h, p.centre, data.roots())
 	}
 	slack := slices.Repeat([]float64{1}, h.Rows)
 	if s.factor != nil {

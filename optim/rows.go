@@ -121,7 +121,11 @@ func (p *Problem) setRows(r *rows) {
 
 // centred returns diag(root)·(a − 1·centre).
 func centred(a dense.Matrix, centre, root []float64) dense.Matrix {
-	c := dense.New(a.Rows, a.Cols)
+	return centreInto(dense.New(a.Rows, a.Cols), a, centre, root)
+}
+
+// centreInto is centred with the result in c.
+func centreInto(c, a dense.Matrix, centre, root []float64) dense.Matrix {
 	for i := range a.Rows {
 		row := floats.SubTo(dense.Row(c, i), dense.Row(a, i), centre[:a.Cols])
 		floats.Scale(root[i], row)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/golearnelm/elm/internal/kernel"
 	"github.com/golearnelm/elm/parallel"
 	"github.com/golearnelm/elm/shim/lapack"
 )
@@ -20,6 +21,13 @@ type Matrix = blas64.General
 
 // New returns a zero matrix whose rows are contiguous.
 func New(rows, cols int) Matrix { return Over(make([]float64, rows*cols), rows, cols) }
+
+// Borrow returns a matrix of any contents, and the function that gives it back.
+// Memory that was used a moment ago is far quicker to write than new memory.
+func Borrow(rows, cols int) (a Matrix, release func()) {
+	scratch := kernel.Borrow(rows * cols)
+	return Over(scratch.Data, rows, cols), scratch.Release
+}
 
 // Over returns the matrix that is stored at the start of data.
 func Over(data []float64, rows, cols int) Matrix {

@@ -198,9 +198,11 @@ func (h *Hidden) LeaveOneOut(ctx context.Context, r *optim.Result, rows int) (Bl
 	}
 	some := h.Some(rows)
 	scores := dense.New(some.Len(), some.T.Cols)
-	var buffer dense.Matrix
+	const blockRows = 256
+	buffer, release := dense.Borrow(blockRows, h.Neurons())
+	defer release()
 	done := 0
-	for block, err := range h.Of(some).Blocks(ctx, "", 512) {
+	for block, err := range h.Of(some).Blocks(ctx, "", blockRows) {
 		var part *mat.Dense
 		if err == nil {
 			part, err = r.LeaveOneOut(h.forward(&buffer, block))
