@@ -72,7 +72,9 @@ func BenchmarkMemory(b *testing.B) {
 	for _, k := range []kind{
 		of("ELM/fixed", golearnelm.NewELM, paper), of("GRELM/fixed", golearnelm.NewGRELM, paper),
 		of("DGRELM/fixed", golearnelm.NewDGRELM, paper),
+		of("DGRELM/exact", golearnelm.NewDGRELM, fields{"WeightScale": 1, "C": 10, "Lambda1": 0.163, "Exact": true}),
 		of("ELM/default", golearnelm.NewELM, nil), of("GRELM/default", golearnelm.NewGRELM, nil),
+		of("DGRELM/default", golearnelm.NewDGRELM, nil),
 	} {
 		b.Run(k.name, func(b *testing.B) {
 			for b.Loop() {

@@ -74,11 +74,20 @@ func (p *Problem) setSums(s blas64.Symmetric) {
 		}
 		p.tt += max(0, s.Data[(j+1)*s.Stride+j+1]-c[j]*sum[j]-rest[j]*c[j])
 	}
-	p.gram = newTall(l, func(dst []float64, i int) {
+	g := newTall(l, func(dst []float64, i int) {
 		copy(dst, s.Data[i*s.Stride+i:])
 		if p.intercept {
 			floats.AddScaled(dst, -c[i], sum[i:i+len(dst)])
 			floats.AddScaled(dst, -rest[i], c[i:i+len(dst)])
 		}
 	})
+	// Products read the sums in place, since a copy would be as large.
+	g.times = func(dst, b dense.Matrix) {
+		dense.MulUpper(dst, b, dense.Matrix{Rows: l, Cols: l, Stride: s.Stride, Data: s.Data})
+		for k := 0; k < b.Rows && p.intercept; k++ {
+			floats.AddScaled(dense.Row(dst, k), -floats.Dot(dense.Row(b, k), c[:l]), sum[:l])
+			floats.AddScaled(dense.Row(dst, k), -floats.Dot(dense.Row(b, k), rest[:l]), c[:l])
+		}
+	}
+	p.gram = g
 }

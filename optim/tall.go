@@ -14,36 +14,41 @@ import (
 type tall struct {
 	n     int
 	upper triangle
-	full  func() dense.Matrix // both triangles; a ridge fit never needs them
+	full  func() dense.Matrix // both triangles; most fits never need them
+	times func(dst, b dense.Matrix)
 }
 
 func newTall(n int, upper triangle) *tall {
-	return &tall{n: n, upper: upper, full: sync.OnceValue(func() dense.Matrix {
+	t := &tall{n: n, upper: upper, full: sync.OnceValue(func() dense.Matrix {
 		g := dense.New(n, n)
 		upper.fill(g, 0)
 		dense.Mirror(g)
 		return g
 	})}
+	t.times = func(dst, b dense.Matrix) { dense.Mul(dst, b, t.full()) }
+	return t
 }
 
 // tallOf returns the form of the symmetric matrix g.
 func tallOf(g dense.Matrix) *tall {
-	return &tall{n: g.Rows, upper: triangleOf(g), full: func() dense.Matrix { return g }}
+	t := newTall(g.Rows, triangleOf(g))
+	t.full = func() dense.Matrix { return g }
+	return t
 }
 
-func (t *tall) multiplier() func(dst, b dense.Matrix) {
-	return func(dst, b dense.Matrix) { dense.Mul(dst, b, t.full()) }
-}
+func (t *tall) multiplier() func(dst, b dense.Matrix) { return t.times }
 
 func (t *tall) row(i int) []float64 { return dense.Row(t.full(), i) }
 func (t *tall) diagonal() []float64 { return t.upper.diagonal(t.n) }
 
 func (t *tall) restrict(neurons []int) gram {
-	g := t.full()
 	return newTall(len(neurons), func(dst []float64, i int) {
-		row := dense.Row(g, neurons[i])
+		first := neurons[i]
+		row, release := dense.Borrow(1, neurons[i+len(dst)-1]-first+1)
+		defer release()
+		t.upper(row.Data, first)
 		for k := range dst {
-			dst[k] = row[neurons[i+k]]
+			dst[k] = row.Data[neurons[i+k]-first]
 		}
 	})
 }

@@ -98,6 +98,9 @@ func (m *Model) BatchScores(x mat.Matrix) (*mat.Dense, error) {
 			}
 		}
 		m.network.Scores(dense.Rows(scores, lo, hi), block)
+		if dense.Finite(scores.Data[lo*scores.Cols : hi*scores.Cols]) {
+			return nil
+		}
 		for i := lo; i < hi; i++ {
 			if !dense.Finite(dense.Row(scores, i)) {
 				return fmt.Errorf("sparsemodel: row %d: %w", i+1, errOverflow)

@@ -168,6 +168,24 @@ func MulT(dst, a, b Matrix) { Must(lapack.Gemm(blas.NoTrans, blas.Trans, 1, a, b
 // TMul sets dst = aᵀ·b.
 func TMul(dst, a, b Matrix) { Must(lapack.Gemm(blas.Trans, blas.NoTrans, 1, a, b, 0, dst)) }
 
+// MulUpper sets dst = a·S, for the symmetric S in the upper triangle of s.
+func MulUpper(dst, a, s Matrix) {
+	const side = 120
+	square, release := Borrow(side, side)
+	defer release()
+	for hi := s.Rows; hi > 0; hi -= side {
+		lo := max(hi-side, 0)
+		strip, diagonal := Rows(s, lo, hi), Over(square.Data, hi-lo, hi-lo)
+		Copy(diagonal, Columns(strip, lo, hi))
+		Mirror(diagonal)
+		Mul(Columns(dst, lo, hi), Columns(a, lo, hi), diagonal)
+		if right := Columns(strip, hi, s.Cols); right.Cols > 0 {
+			Must(lapack.Gemm(blas.NoTrans, blas.NoTrans, 1, Columns(a, lo, hi), right, 1, Columns(dst, hi, s.Cols)))
+			Must(lapack.Gemm(blas.NoTrans, blas.Trans, 1, Columns(a, hi, s.Cols), right, 1, Columns(dst, lo, hi)))
+		}
+	}
+}
+
 // Dot returns the sum of the element-wise product of two contiguous matrices.
 func Dot(a, b Matrix) float64 { return floats.Dot(a.Data, b.Data) }
 

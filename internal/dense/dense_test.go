@@ -47,6 +47,17 @@ func TestChoresEqualGonums(t *testing.T) {
 	}
 }
 
+func TestMulUpperReadsOneTriangle(t *testing.T) {
+	for _, n := range []int{1, 120, 121, 250} {
+		a, s, got := numbered(3, n), numbered(n, n), numbered(3, n)
+		var want mat.Dense
+		want.Mul(Wrap(a), mat.NewSymDense(n, Clone(s).Data))
+		if MulUpper(got, a, s); !mat.Equal(Wrap(got), &want) {
+			t.Errorf("the product of order %d is wrong", n)
+		}
+	}
+}
+
 func TestMirror(t *testing.T) {
 	for _, n := range []int{1, 2, 16, 17, 50} {
 		a, want := numbered(n, n), new(mat.SymDense)
