@@ -104,7 +104,7 @@ func (j *job) reportSolution(s *optim.Result, model *sparsemodel.Model) {
 	switch {
 	case s.Converged || j.descent != nil: // a descent is meant to be cut short
 	case r.Shards > 1 && !j.shards.Exact && j.space.Budget == 0:
-		j.note("consensus had not converged at the limit of %d rounds (duality gap %.2g), as happens when the shards differ; the exact mode (Exact) needs one round whatever they hold", s.Iterations, s.Gap)
+		j.note("consensus had not converged at the limit of %d rounds (duality gap %.2g), as happens when the shards differ or C is large; the exact mode (Exact) needs one round whatever they hold", s.Iterations, s.Gap)
 	default:
 		j.note("the solver had not converged at the limit of %d iterations (duality gap %.2g); raise MaxIterations", s.Iterations, s.Gap)
 	}
