@@ -14,7 +14,9 @@ import (
 
 // A gram is G = HᵀH, in the form that suits the shape of H.
 type gram interface {
-	// multiplier returns a function that sets dst = b·G, for one goroutine.
+	// multiply sets dst = b·G, and keeps no memory for it.
+	multiply(dst, b dense.Matrix)
+	// multiplier returns a faster multiply, for one goroutine's many products.
 	multiplier() func(dst, b dense.Matrix)
 	// row returns row i of G, which the caller must not change.
 	row(i int) []float64

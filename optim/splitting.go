@@ -42,7 +42,6 @@ type splitting struct {
 	step, mean dense.Matrix // B − Z, and the mean of W
 	norms      []float64    // of z
 	scratch    []float64
-	multiply   func(dst, b dense.Matrix)
 
 	rounding float64 // a safe bound on the error of G, the same on every rank
 	rho      float64
@@ -70,7 +69,7 @@ func newSplitting(ctx context.Context, group parallel.Reducer, p *Problem, setti
 	s := &splitting{
 		Settings: settings, p: p, group: group, shards: float64(group.Size()),
 		bz: dense.New(2*m, l), w: dense.New(m, l), step: dense.New(m, l),
-		norms: make([]float64, l), scratch: make([]float64, l), multiply: p.gram.multiplier(),
+		norms: make([]float64, l), scratch: make([]float64, l),
 	}
 	size := []float64{p.uncentred()}
 	if err := group.AllReduce(ctx, size); err != nil {
@@ -144,7 +143,7 @@ func (s *splitting) resume() {
 		copy(s.b.Data, from.b.Data)
 		copy(s.z.Data, from.z.Data)
 		if s.shards > 1 { // the multiplier that leaves this shard's B where it is
-			s.multiply(y, s.b)
+			s.p.gram.multiply(y, s.b)
 			floats.SubTo(y.Data, s.p.r.Data, y.Data)
 			floats.Scale(s.penalty.C, y.Data)
 			floats.AddScaled(y.Data, -s.penalty.Lambda2/s.shards, s.b.Data)
@@ -219,7 +218,7 @@ func (s *splitting) residualsSmall(ctx context.Context, previous []float64) (boo
 func (s *splitting) certify(ctx context.Context, best *bounds) error {
 	p, c, m := s.p, s.penalty.C, s.p.outputs
 	products := dense.New(2*m, p.neurons)
-	s.multiply(products, s.bz)
+	p.gram.multiply(products, s.bz)
 	gb, gz := dense.Rows(products, 0, m), dense.Rows(products, m, 2*m)
 	scalars := []float64{p.squaredError(s.z, gz), p.squaredError(s.b, gb), p.tt - dense.Dot(p.r, s.b)}
 

@@ -81,7 +81,7 @@ func (p *Problem) setSums(s blas64.Symmetric) {
 			floats.AddScaled(dst, -rest[i], c[i:i+len(dst)])
 		}
 	})
-	// Products read the sums in place, since a copy would be as large.
+	// Single products read the sums in place, since a copy would be as large.
 	g.times = func(dst, b dense.Matrix) {
 		dense.MulUpper(dst, b, dense.Matrix{Rows: l, Cols: l, Stride: s.Stride, Data: s.Data})
 		for k := 0; k < b.Rows && p.intercept; k++ {

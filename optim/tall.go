@@ -25,7 +25,7 @@ func newTall(n int, upper triangle) *tall {
 		dense.Mirror(g)
 		return g
 	})}
-	t.times = func(dst, b dense.Matrix) { dense.Mul(dst, b, t.full()) }
+	t.times = t.multiplier()
 	return t
 }
 
@@ -36,7 +36,11 @@ func tallOf(g dense.Matrix) *tall {
 	return t
 }
 
-func (t *tall) multiplier() func(dst, b dense.Matrix) { return t.times }
+func (t *tall) multiply(dst, b dense.Matrix) { t.times(dst, b) }
+
+func (t *tall) multiplier() func(dst, b dense.Matrix) {
+	return func(dst, b dense.Matrix) { dense.Mul(dst, b, t.full()) }
+}
 
 func (t *tall) row(i int) []float64 { return dense.Row(t.full(), i) }
 func (t *tall) diagonal() []float64 { return t.upper.diagonal(t.n) }

@@ -56,6 +56,7 @@ func sandwich(h dense.Matrix) func(dst, b dense.Matrix) {
 	}
 }
 
+func (w *wide) multiply(dst, b dense.Matrix)          { sandwich(w.h)(dst, b) }
 func (w *wide) multiplier() func(dst, b dense.Matrix) { return sandwich(w.h) }
 
 func (w *wide) row(i int) []float64 {
