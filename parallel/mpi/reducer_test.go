@@ -19,7 +19,7 @@ import (
 
 var programs = map[string]func(context.Context, parallel.Reducer) error{
 	"sums": sums,
-	"lengths": func(ctx context.Context, r parallel.Reducer) error {
+	"lengths": func(ctx context.Context, r parallel.Reducer) error { //nolint:unparam // the map fixes the signature
 		_ = r.AllReduce(ctx, make([]float64, 10+1000*r.Rank())) // ignoring the error must not hide it
 		return nil
 	},
