@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/golearnelm/elm/internal/pipeline"
 	"github.com/golearnelm/elm/parallel"
 	"github.com/golearnelm/elm/parallel/mpi"
 )
@@ -75,7 +76,7 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 		}
 	}
 	err := t.fit(ctx, paths[t.rank], group)
-	if err != nil && strings.Contains(err.Error(), "does not match that of rank") {
+	if errors.Is(err, pipeline.ErrUnlikeRanks) {
 		return fmt.Errorf("%w; each rank judges the columns by its own file, so give all the same --numeric, --categorical, --ignore or --indexes", err)
 	}
 	return err

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,6 +85,9 @@ func (f *findings) layout(c *wire.Codec) {
 	f.classes.layout(c)
 }
 
+// ErrUnlikeRanks is wrapped by the error of a rank whose columns are not rank 0's.
+var ErrUnlikeRanks = errors.New("does not match that of rank 0")
+
 // pool returns the findings of all ranks together, with rank 0's column order.
 func (s *Survey) pool(ctx context.Context) (findings, error) {
 	own := findings{s.Rows, s.features, s.targets, s.classes}
@@ -105,7 +109,7 @@ func (s *Survey) pool(ctx context.Context) (findings, error) {
 			err = all.absorb(f)
 		}
 		if err != nil {
-			return findings{}, fmt.Errorf("the data of rank %d does not match that of rank 0: %w", rank, err)
+			return findings{}, fmt.Errorf("the data of rank %d %w: %w", rank, ErrUnlikeRanks, err)
 		}
 	}
 	return all, checkClassCount(all.targets[0].Name, len(all.classes.Categories))

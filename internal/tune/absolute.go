@@ -2,7 +2,6 @@ package tune
 
 import (
 	"context"
-	"math"
 
 	"github.com/golearnelm/elm/internal/dense"
 	"github.com/golearnelm/elm/internal/pipeline"
@@ -41,27 +40,17 @@ func (a *Absolute) Scores(penalty optim.Penalty) (dense.Matrix, error) {
 // ChooseC returns the best C of the space's list, or else the best at or below
 // that of the penalty. The rows count by the given weights, which should be
 // small for outliers.
-func (a *Absolute) ChooseC(penalty optim.Penalty, weights []float64) (c float64, best Score, err error) {
+func (a *Absolute) ChooseC(penalty optim.Penalty, weights []float64) (float64, Score, error) {
 	rows := a.hidden.Sample
-	rows.W, best.Loss = weights, math.Inf(1)
-	try := func(c float64) (float64, error) {
+	rows.W = weights
+	return a.bestC(a.Cs, penalty.C/4, -5, 1, func(c float64) (Score, error) {
 		a.steps++
 		a.hidden.Progress("tuning", a.steps, 0)
 		penalty.C = c
 		scores, err := a.Scores(penalty)
 		if err != nil {
-			return 0, err
+			return Score{}, err
 		}
-		score, err := Evaluate(a.ctx, a.hidden.Set, rows, scores)
-		if score.Loss < best.Loss {
-			best = score
-		}
-		return score.Loss, err
-	}
-	if len(a.Cs) > 0 {
-		c, err = scan(a.Cs, try)
-		return c, best, err
-	}
-	c, err = walk(penalty.C/4, 4, -5, 1, try)
-	return Round(c), best, err
+		return Evaluate(a.ctx, a.hidden.Set, rows, scores)
+	})
 }

@@ -199,27 +199,32 @@ func (s *search) ridge() float64 { return cmp.Or(s.Lambda2, 0.1) }
 
 // chooseC sets a trial's C to the best of the list, or else to the best near
 // its present one, and sets its score.
-func (s *search) chooseC(t *trial, cs []float64) error {
-	best := Score{Loss: math.Inf(1)}
-	try := func(c float64) (float64, error) {
+func (s *search) chooseC(t *trial, cs []float64) (err error) {
+	start := min(t.penalty.C, t.mostC)
+	t.penalty.C, t.score, err = s.bestC(cs, start, -12, int(math.Log2(t.mostC/start)/2), func(c float64) (Score, error) {
 		t.penalty.C = c
-		score, err := s.validate(t)
+		return s.validate(t)
+	})
+	return err
+}
+
+// bestC returns the C of the list that validates best, and the best score. Without
+// a list, it walks among start·4ᵏ, for k from lo to hi.
+func (s *search) bestC(cs []float64, start float64, lo, hi int, validate func(c float64) (Score, error)) (c float64, best Score, err error) {
+	best.Loss = math.Inf(1)
+	try := func(c float64) (float64, error) {
+		score, err := validate(c)
 		if score.Loss < best.Loss {
 			best = score
 		}
 		return score.Loss + s.margin(), err
 	}
-	var c float64
-	var err error
 	if len(cs) > 0 {
 		c, err = scan(cs, try)
-	} else {
-		start := min(t.penalty.C, t.mostC)
-		c, err = walk(start, 4, -12, int(math.Log2(t.mostC/start)/2), try)
-		c = Round(c)
+		return c, best, err
 	}
-	t.penalty.C, t.score = c, best
-	return err
+	c, err = walk(start, 4, lo, hi, try)
+	return Round(c), best, err
 }
 
 // sorted returns the distinct values, largest first.
