@@ -7,11 +7,11 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/experiment"
-	"github.com/golearnelm/elm/internal/grid"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/grid"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // A network is a fitted ELM and its data as plain matrices, which lets the

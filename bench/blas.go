@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/shim/lapack"
 )
 

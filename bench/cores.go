@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // alone returns a contender that runs c on one core.

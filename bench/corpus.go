@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/dataset"
-	"github.com/golearnelm/elm/internal/experiment"
 )
 
 // A corpus is the data of a run.

@@ -10,9 +10,9 @@ import (
 	"github.com/sjwhitworth/golearn/ensemble"
 	"github.com/sjwhitworth/golearn/knn"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // golearn's classifiers cannot be cancelled, so the size of their task bounds

@@ -37,8 +37,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/experiment"
 	"github.com/golearnelm/elm/internal/kernel"
 	"github.com/golearnelm/elm/shim/lapack"
 )

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 	"github.com/golearnelm/elm/shim/lapack"
 )
 

@@ -3,8 +3,8 @@ package main
 import (
 	"math"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/shim/lapack"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // A contender does its work once, and returns the seconds that count.

@@ -3,8 +3,8 @@ package main
 import (
 	"fmt"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/experiment"
 )
 
 // singleSlack is the percentage points by which rounding to float32 may part the two

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/experiment"
 )
 
 func (b *bench) tuning() error {

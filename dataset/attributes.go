@@ -8,9 +8,9 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/grid"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/grid"
 )
 
 // recordReadings notes how each kept column was read. A model has one decimal mark.

@@ -7,7 +7,7 @@ import (
 	"iter"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 // Find returns the positions in [Summary.Columns] of some columns, which are given

@@ -15,7 +15,7 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/dataset/internal/source"
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 // Load reads the file at path into a grid. The path "-" is standard input.

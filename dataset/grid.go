@@ -8,14 +8,14 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/golearnelm/elm/internal/grid"
+	"github.com/golearnelm/elm/internal/data/grid"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // cellBytes is the size of a cell in a grid: the bits of a float64, or the

@@ -7,8 +7,8 @@ import (
 	"unicode"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // multiLabel reports whether each target of a training file is a label that a row may

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/csr"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/memory"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/golearnelm/elm/dataset/internal/csv"
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // An Option says how to read a file. Those that take a list add to it when

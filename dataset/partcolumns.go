@@ -8,8 +8,8 @@ import (
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/libsvm"
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // readPartHead reads the head of a file, and checks it against that of the first.

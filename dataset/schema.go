@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // A Schema is the columns that a model was trained on, each list in the order

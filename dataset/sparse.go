@@ -9,8 +9,8 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/csr"
-	"github.com/golearnelm/elm/internal/grid"
+	"github.com/golearnelm/elm/internal/data/csr"
+	"github.com/golearnelm/elm/internal/data/grid"
 )
 
 // Compact reads all the rows into one grid, in the least memory. That of a sparse file

@@ -2,7 +2,7 @@ package dataset
 
 import (
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 // WeightColumn names the numeric column that holds row weights, such as ARFF's

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 func (c *column) isTotalsLabel(text []byte) bool {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 type setting = advice.Setting

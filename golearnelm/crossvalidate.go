@@ -10,11 +10,11 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/grid"
-	"github.com/golearnelm/elm/internal/metric"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/grid"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
@@ -65,7 +65,7 @@ func CrossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 // each row of the table.
 type validator struct {
 	Validation
-	in      pipeline.Input
+	in      survey.Input
 	targets []table.Column
 	truth   dense.Matrix
 
@@ -113,7 +113,7 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 	return v.finish(g)
 }
 
-func newValidator(in pipeline.Input, folds int) (v *validator, err error) {
+func newValidator(in survey.Input, folds int) (v *validator, err error) {
 	v = &validator{in: in}
 	_, v.targets, err = in.Roles(in.Table)
 	if err != nil {
@@ -134,10 +134,10 @@ func newValidator(in pipeline.Input, folds int) (v *validator, err error) {
 		for _, cell := range v.truth.Data {
 			v.actual = append(v.actual, v.targets[0].Text(cell))
 		}
-		schema := pipeline.Schema{NumericClasses: !v.targets[0].Categorical}
+		schema := survey.Schema{NumericClasses: !v.targets[0].Categorical}
 		v.Classes = schema.WithClasses(v.actual, nil).Classes
 		width = len(v.Classes)
-		if err := pipeline.CheckClassCount(v.targets[0].Name, width); err != nil {
+		if err := survey.CheckClassCount(v.targets[0].Name, width); err != nil {
 			return nil, err
 		}
 	}
@@ -202,7 +202,7 @@ func (v *validator) test(f *fitted, held []int) error {
 func (v *validator) finish(g base.FixedDataGrid) (*Validation, error) {
 	var tested []int
 	for i, fold := range v.Folds {
-		if fold != pipeline.NoFold {
+		if fold != survey.NoFold {
 			tested = append(tested, i)
 		}
 	}

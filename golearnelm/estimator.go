@@ -9,8 +9,8 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/train"
 	"github.com/golearnelm/elm/sparsemodel"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/train"
 )
 
@@ -66,7 +66,7 @@ func (o options) check(data Data) error {
 }
 
 // read completes the pipeline's input with the data and the options.
-func (d Data) read(in *pipeline.Input, o options) (err error) {
+func (d Data) read(in *survey.Input, o options) (err error) {
 	var mu sync.Mutex
 	in.Source, in.Weights, in.Folds, in.Group = d.stream, o.weights, o.folds, o.group
 	in.Progress = func(stage string, done, total int) {

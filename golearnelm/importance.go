@@ -9,10 +9,10 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/metric"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
@@ -53,7 +53,7 @@ func importances(ctx context.Context, m *sparsemodel.Model, g base.FixedDataGrid
 	if err != nil {
 		return nil, err
 	}
-	random := pipeline.Random(seed, pipeline.ForFolds)
+	random := survey.Random(seed, survey.ForFolds)
 	shuffler, width := s.denseShuffler, len(s.features)
 	if table.SparseOf(s.table) != nil {
 		shuffler, width = s.sparseShuffler, 1

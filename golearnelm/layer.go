@@ -8,12 +8,12 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/layer"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/train"
 	"github.com/golearnelm/elm/internal/wire"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -23,7 +23,7 @@ import (
 // immutable, and comes from [NewLayer] or [LayerOf].
 type Layer struct {
 	layer hidden.Layer
-	given pipeline.Given
+	given survey.Given
 }
 
 // NewLayer returns the layer whose neuron i gives g(weights[i]·x + biases[i]), or as a
@@ -47,7 +47,7 @@ func NewLayer(g Activation, weights mat.Matrix, biases []float64) (*Layer, error
 	case g == Gaussian && slices.Min(biases) <= 0:
 		return nil, errors.New("golearnelm: the bias of a Gaussian neuron must be positive")
 	}
-	return &Layer{hidden.Layer{Activation: hidden.Activation(g), Weights: w, Bias: slices.Clone(biases)}, pipeline.Given{Inputs: w.Cols}}, nil
+	return &Layer{hidden.Layer{Activation: hidden.Activation(g), Weights: w, Bias: slices.Clone(biases)}, survey.Given{Inputs: w.Cols}}, nil
 }
 
 // LayerOf returns the surviving neurons of any model, with its encoding of the features.
@@ -68,7 +68,7 @@ func LayerOf(m *sparsemodel.Model) (*Layer, error) {
 	weights := dense.Over(spec.InputWeights, m.Neurons(), encoder.Inputs())
 	return &Layer{
 		hidden.Layer{Activation: hidden.Activation(spec.Activation), Degree: spec.Degree, Weights: weights, Bias: spec.Biases},
-		pipeline.Given{Inputs: weights.Cols, Encoder: encoder, Readings: cell.Readings(spec.Reading)},
+		survey.Given{Inputs: weights.Cols, Encoder: encoder, Readings: cell.Readings(spec.Reading)},
 	}, nil
 }
 

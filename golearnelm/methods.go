@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/network/hidden"
 	"github.com/golearnelm/elm/internal/train"
-	"github.com/golearnelm/elm/internal/tune"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/parallel"
 )

@@ -7,10 +7,10 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/grid"
-	"github.com/golearnelm/elm/internal/metric"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/grid"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // RMSE returns the root mean squared error of a regressor's predictions, over all

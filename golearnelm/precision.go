@@ -1,7 +1,7 @@
 package golearnelm
 
 import (
-	"github.com/golearnelm/elm/internal/hidden"
+	"github.com/golearnelm/elm/internal/network/hidden"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/train"
 )
 
@@ -39,7 +39,7 @@ func newRecipe(method string, s Settings) *recipe {
 	r.record("seed", s.Seed)
 	r.record("weight_column", s.WeightColumn)
 	r.recordCount("folds", r.folds)
-	r.Input.Split = pipeline.Split{Group: s.GroupColumn, Time: s.TimeColumn, Parts: r.folds}
+	r.Input.Split = survey.Split{Group: s.GroupColumn, Time: s.TimeColumn, Parts: r.folds}
 	r.require(s.GroupColumn == "" || s.TimeColumn == "", setting("GroupColumn"), strconv.Quote(s.GroupColumn),
 		advice.Notef("left out when %v is set", setting("TimeColumn")))
 	r.record("group_column", s.GroupColumn)

@@ -7,7 +7,7 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/refine"
+	"github.com/golearnelm/elm/internal/method/refine"
 	"github.com/golearnelm/elm/internal/train"
 )
 

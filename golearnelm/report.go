@@ -3,7 +3,7 @@ package golearnelm
 import (
 	"slices"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 // A Report tells how a fit went. Settings that the estimator lacks are zero.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/train"
 	"github.com/golearnelm/elm/internal/wire"
 	"github.com/golearnelm/elm/parallel"
@@ -99,7 +99,7 @@ func (s *Statistics) Add(ctx context.Context, data Data, options ...Option) erro
 	case data.statistics != nil:
 		return prefixed(s.sums.Merge(&data.statistics.sums, o.forget))
 	}
-	var in pipeline.Input
+	var in survey.Input
 	if err := data.read(&in, o); err != nil {
 		return prefixed(err)
 	}

@@ -1,7 +1,7 @@
 package onnx
 
 import (
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/sparsemodel"
 )

@@ -3,7 +3,7 @@ package onnx
 import (
 	"strconv"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // A value is the name of a tensor in a graph.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

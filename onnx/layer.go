@@ -3,7 +3,7 @@ package onnx
 import (
 	"math"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/sparsemodel"
 )

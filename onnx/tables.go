@@ -1,8 +1,8 @@
 package onnx
 
 import (
-	"github.com/golearnelm/elm/internal/calendar"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/calendar"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // Absolute minimises GR-ELM's objective with the absolute error as its loss,

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // Ridge minimises

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 	vector "github.com/golearnelm/elm/internal/kernel"
 	"github.com/golearnelm/elm/shim/lapack"
 )

@@ -1,13 +1,13 @@
 package parallel
 
-// Deal returns the shard, from 0 to shards-1, for the row at the given place
+// Shard returns the shard, from 0 to shards-1, for the row at the given place
 // when all rows are listed class by class. Each run of as many places as there
 // are shards goes to all of them, starting at one that depends on the seed. So
 // the shards have nearly equal numbers of rows, in all and of each class,
 // whatever the order of the data, and a stream can be dealt as it passes.
 //
 // Fewer than one shard count as one.
-func Deal(place, shards int, seed int64) int {
+func Shard(place, shards int, seed int64) int {
 	n, p := uint64(max(shards, 1)), uint64(place)
 	// The finaliser of SplitMix64, on the seed and the run's number; see Steele, Lea
 	// and Flood, "Fast splittable pseudorandom number generators".

@@ -5,9 +5,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/explain"
-	"github.com/golearnelm/elm/internal/hidden"
+	"github.com/golearnelm/elm/internal/assess/explain"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/network/hidden"
 )
 
 // TypicalRow returns the row that [Model.Explain] measures from. It has each numeric

@@ -6,8 +6,8 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	v1 "github.com/golearnelm/elm/internal/v1"
 	"github.com/golearnelm/elm/internal/wire"
+	v1 "github.com/golearnelm/elm/internal/wire/v1"
 )
 
 // The format is described in docs/model-file.md. Every release must read every

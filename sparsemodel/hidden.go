@@ -7,11 +7,11 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/csr"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/csr"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/network/hidden"
 )
 
 // Hidden stores the outputs of the surviving neurons for a row in dst, whose length must

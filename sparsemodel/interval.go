@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/interval"
+	"github.com/golearnelm/elm/internal/assess/interval"
 	"github.com/golearnelm/elm/internal/wire"
 )
 

@@ -1,7 +1,7 @@
 package sparsemodel
 
 import (
-	"github.com/golearnelm/elm/internal/calibrate"
+	"github.com/golearnelm/elm/internal/assess/calibrate"
 	"github.com/golearnelm/elm/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/calibrate"
+	"github.com/golearnelm/elm/internal/assess/calibrate"
 	"github.com/golearnelm/elm/internal/wire"
 )
 

@@ -15,10 +15,10 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/tabled"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/network/tabled"
 )
 
 // A Model is a trained network with its surviving neurons only. It is

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // A Reading is how the cells of the training file were written, and so how the

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // A Record is a row that was read from named fields.

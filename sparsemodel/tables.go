@@ -6,10 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/calendar"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/calendar"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/tabled"
+	"github.com/golearnelm/elm/internal/network/tabled"
 	"github.com/golearnelm/elm/internal/wire"
 )
 

@@ -30,7 +30,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 func main() { experiment.Main(run) }

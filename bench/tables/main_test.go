@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 )
 
 // TestSections needs ELM_PYTHON, or python3, to have LightGBM. It builds the command, and so

@@ -12,7 +12,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // A shape describes a generated file of classes, which its first features tell apart.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/dmitryikh/leaves"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

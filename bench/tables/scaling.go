@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 func (b *bench) scaling() error {

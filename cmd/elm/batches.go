@@ -11,8 +11,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/dataset"
-	"github.com/golearnelm/elm/internal/grid"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/grid"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

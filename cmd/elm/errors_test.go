@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 func TestBadFiles(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/golearnelm/elm/dataset"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

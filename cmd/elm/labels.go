@@ -7,9 +7,9 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/grid"
-	"github.com/golearnelm/elm/internal/metric"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/grid"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/memory"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 // optionFlag returns the flag for an option of package dataset.

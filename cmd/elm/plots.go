@@ -13,7 +13,7 @@ import (
 
 	"github.com/golearnelm/elm/cmd/elm/internal/chart"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/metric"
+	"github.com/golearnelm/elm/internal/assess/metric"
 )
 
 // A plotFlag names a file to draw in.

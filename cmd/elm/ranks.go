@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/parallel"
 	"github.com/golearnelm/elm/parallel/mpi"
 )
@@ -81,7 +81,7 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 		}
 	}
 	err := t.fit(ctx, paths[t.rank:t.rank+1], group)
-	if errors.Is(err, pipeline.ErrUnlikeRanks) {
+	if errors.Is(err, survey.ErrUnlikeRanks) {
 		return fmt.Errorf("%w; each rank judges the columns by its own file, so give all the same --numeric, --categorical, --ignore or --indexes", err)
 	}
 	return err

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/golearnelm/elm/internal/metric"
+	"github.com/golearnelm/elm/internal/assess/metric"
 )
 
 // scores are the figures that eval and cv have in common.

@@ -8,7 +8,7 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/metric"
+	"github.com/golearnelm/elm/internal/assess/metric"
 )
 
 // maxLabels bounds the confusion matrix: a model's classes, and as many others.

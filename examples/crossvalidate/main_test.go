@@ -4,7 +4,7 @@ import (
 	"io"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 )
 
 func TestCrossValidate(t *testing.T) {

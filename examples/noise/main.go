@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 func main() { experiment.Main(run) }

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 )
 
 func TestExperiment(t *testing.T) {

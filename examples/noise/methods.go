@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/experiment"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

@@ -51,7 +51,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/shim/lapack"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 	"github.com/golearnelm/elm/dataset"
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
 )
 
 // directory returns a new directory with the given files.

@@ -6,8 +6,8 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/experiment"
 )
 
 type classifier interface {

@@ -3,7 +3,7 @@ package main
 import (
 	_ "embed"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // publishedTSV has the figures of the paper's Tables 3 to 10. The paper gives no

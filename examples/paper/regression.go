@@ -7,9 +7,9 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
+	"github.com/golearnelm/elm/bench/experiment"
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
-	"github.com/golearnelm/elm/internal/experiment"
 )
 
 const (
@@ -75,7 +75,7 @@ func (s *study) regress(t regressionTrial) (rmse, fit experiment.Sample, err err
 		if err != nil {
 			return nil, nil, err
 		}
-		kept, held := experiment.Deal(experiment.Rows(all), 3, 2)
+		kept, held := experiment.Partition(experiment.Rows(all), 3, 2)
 		if err := raise(all, kept, t.outliers, uint64(i)); err != nil {
 			return nil, nil, err
 		}

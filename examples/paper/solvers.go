@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // The goals of the solvers at the paper's settings.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // A study is one run of the command.

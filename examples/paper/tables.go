@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // paperRounds is the number of rounds for which the paper runs DGR-ELM.

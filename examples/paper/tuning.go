@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/experiment"
+	"github.com/golearnelm/elm/bench/experiment"
 )
 
 // The goals of the classifiers that tune themselves.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 	"github.com/golearnelm/elm/shim/lapack"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/golearnelm/elm/internal/table"
-	"github.com/golearnelm/elm/internal/tabled"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/network/tabled"
 )
 
 // A Feature is one column of a row. sparsemodel.Feature, which converts to it,

@@ -6,8 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // A Scaling is a way to scale the inputs. Its values are those of the statistics

@@ -3,7 +3,7 @@ package encode
 import (
 	"slices"
 
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // WithCategories returns the encoder that also has the categories of the given

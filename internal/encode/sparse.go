@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/golearnelm/elm/internal/csr"
+	"github.com/golearnelm/elm/internal/data/csr"
 )
 
 // A Sparse encodes sparse rows. It gives how their inputs differ from those of a row

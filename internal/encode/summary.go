@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/wire"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/golearnelm/elm/internal/lookup"
-	"github.com/golearnelm/elm/internal/tabled"
+	"github.com/golearnelm/elm/internal/kernel/lookup"
+	"github.com/golearnelm/elm/internal/network/tabled"
 )
 
 // Tabled returns what package tabled needs of a feature.

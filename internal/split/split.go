@@ -18,11 +18,11 @@ func AtRandom(n int, classes []float64, folds int, random *rand.Rand, seed int64
 	if classes != nil {
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(classes[a], classes[b]) })
 	}
-	dealt := make([]int, n)
+	assigned := make([]int, n)
 	for place, i := range order {
-		dealt[i] = parallel.Deal(place, folds, seed)
+		assigned[i] = parallel.Shard(place, folds, seed)
 	}
-	return dealt
+	return assigned
 }
 
 // A group is the rows of one subject.
@@ -43,7 +43,7 @@ func ByGroup(keys []float64, classes []float64, folds int, random *rand.Rand) ([
 	random.Shuffle(len(groups), func(i, j int) { groups[i], groups[j] = groups[j], groups[i] })
 	slices.SortStableFunc(groups, func(a, b group) int { return len(b) - len(a) })
 
-	dealt, sizes, shares := make([]int, len(keys)), make([]int, folds), make([]map[float64]float64, folds)
+	assigned, sizes, shares := make([]int, len(keys)), make([]int, folds), make([]map[float64]float64, folds)
 	for f := range shares {
 		shares[f] = make(map[float64]float64)
 	}
@@ -61,11 +61,11 @@ func ByGroup(keys []float64, classes []float64, folds int, random *rand.Rand) ([
 		}
 		sizes[best] += len(g)
 		for _, i := range g {
-			dealt[i] = best
+			assigned[i] = best
 			shares[best][classes[i]] += 1 / totals[classes[i]]
 		}
 	}
-	return dealt, folds
+	return assigned, folds
 }
 
 // gather returns the groups in the order of their first rows, and the rows by class.
@@ -101,7 +101,7 @@ func ByTime(times []float64, periods int) ([]int, int) {
 	}
 	periods = min(periods, len(starts))
 
-	dealt := make([]int, len(times))
+	assigned := make([]int, len(times))
 	period, began := 0, 0
 	for k, start := range starts {
 		end := len(order)
@@ -116,8 +116,8 @@ func ByTime(times []float64, periods int) ([]int, int) {
 			period, began = period+1, start
 		}
 		for _, i := range order[start:end] {
-			dealt[i] = period
+			assigned[i] = period
 		}
 	}
-	return dealt, periods
+	return assigned, periods
 }

@@ -17,9 +17,9 @@ func TestGroupsStayWholeInEvenFolds(t *testing.T) {
 			classes[i] = 1
 		}
 	}
-	dealt, folds := ByGroup(keys, classes, 5, random)
+	assigned, folds := ByGroup(keys, classes, 5, random)
 	homes, sizes, rare := make(map[float64]int), make([]int, folds), make([]int, folds)
-	for i, fold := range dealt {
+	for i, fold := range assigned {
 		if home, ok := homes[keys[i]]; ok && home != fold {
 			t.Fatalf("subject %v is in the folds %d and %d", keys[i], home, fold)
 		}
@@ -33,9 +33,9 @@ func TestGroupsStayWholeInEvenFolds(t *testing.T) {
 }
 
 func TestFewAndUnknownGroups(t *testing.T) {
-	dealt, folds := ByGroup([]float64{7, math.NaN(), 7, math.NaN()}, []float64{0, 1, 0, 2}, 5, rand.New(rand.NewPCG(1, 1)))
-	if folds != 3 || dealt[0] != dealt[2] || len(slices.Compact(slices.Sorted(slices.Values(dealt)))) != 3 {
-		t.Errorf("got %v, in %d folds", dealt, folds)
+	assigned, folds := ByGroup([]float64{7, math.NaN(), 7, math.NaN()}, []float64{0, 1, 0, 2}, 5, rand.New(rand.NewPCG(1, 1)))
+	if folds != 3 || assigned[0] != assigned[2] || len(slices.Compact(slices.Sorted(slices.Values(assigned)))) != 3 {
+		t.Errorf("got %v, in %d folds", assigned, folds)
 	}
 }
 

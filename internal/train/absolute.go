@@ -7,16 +7,17 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/layer"
-	"github.com/golearnelm/elm/internal/loss"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/solver"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // Absolute is OR-ELM and the robust GR-ELM, whose loss is the absolute error.
 type Absolute struct{ Drawn }
 
-func (Absolute) needs(pipeline.Input, int) needs {
+func (Absolute) needs(survey.Input, int) needs {
 	return needs{sample: math.MaxInt, allRows: "the absolute loss", oneRank: errOneRank, resistant: true}
 }
 
@@ -55,26 +56,26 @@ func (m Absolute) fit(r *run) (*solution, error) {
 	space := m.Space
 	space.Folds = cmp.Or(space.Folds, fewFolds)
 	if !r.Input.Classify && len(m.Cs) != 1 && set.Rows < manyRows*c.Hidden.Neurons() {
-		c.Penalty.C, c.Score, err = tune.LowerC(r.ctx, space, fit, loss.Absolute{}, weights)
+		c.Penalty.C, c.Score, err = tune.LowerC(r.ctx, space, fit, solver.LeastAbsolute{}, weights)
 		if err != nil {
 			return nil, err
 		}
 		fit.Penalty.C = c.Penalty.C
 	}
-	result, err := loss.Solve(r.ctx, r.Input.Group, loss.Absolute{}, c.Design.Problem(), fit.Penalty, m.Solver)
+	result, err := solver.Solve(r.ctx, r.Input.Group, solver.LeastAbsolute{}, c.Design.Problem(), fit.Penalty, m.Solver)
 	if err != nil {
 		return nil, err
 	}
 	s := m.solution(r, c, result)
 	r.noteUnconverged(result)
-	s.held, err = tune.Validate(r.ctx, space, fit, loss.Absolute{})
+	s.held, err = tune.Validate(r.ctx, space, fit, solver.LeastAbsolute{})
 	return s, err
 }
 
 // chooseOnClean searches under the squared loss, which is far cheaper, on rows whose
 // outliers are weighted down. It returns those weights, and the choice for the
 // original rows with the C that pulls as hard on a typical residual.
-func (m Absolute) chooseOnClean(r *run, set *pipeline.Set) (*tune.Choice, []float64, error) {
+func (m Absolute) chooseOnClean(r *run, set *survey.Set) (*tune.Choice, []float64, error) {
 	if m.Fixed() && m.Budget == 0 {
 		c, err := tune.Search(r.ctx, set, m.Space)
 		return c, nil, err
@@ -96,8 +97,8 @@ func (m Absolute) chooseOnClean(r *run, set *pipeline.Set) (*tune.Choice, []floa
 		if err != nil || len(result.Support()) == 0 {
 			return c, nil, err
 		}
-		survivors, _ := pipeline.Survivors(h.Layer, result)
-		h = set.Through(survivors)
+		survivors, _ := design.Survivors(h.Layer, result)
+		h = design.Through(set, survivors)
 	}
 	if i := slices.Index(squared.Cs, c.Penalty.C); i >= 0 {
 		c.Penalty.C = m.Cs[i]

@@ -1,9 +1,9 @@
 package train
 
 import (
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/calibrate"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/assess/calibrate"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 )
 

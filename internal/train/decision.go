@@ -3,12 +3,12 @@ package train
 import (
 	"math"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/assess/interval"
+	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/interval"
-	"github.com/golearnelm/elm/internal/metric"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

@@ -6,9 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/parallel"
 )
@@ -25,7 +26,7 @@ type Descent struct {
 	AllWeights bool
 }
 
-func (m Descent) needs(in pipeline.Input, columns int) needs {
+func (m Descent) needs(in survey.Input, columns int) needs {
 	if m.AllWeights {
 		return needs{sample: math.MaxInt, allRows: "training all weights", oneRank: errOneRank}
 	}
@@ -60,8 +61,8 @@ func (m Descent) fit(r *run) (*solution, error) {
 	if m.Marquardt {
 		descend = optim.LevenbergMarquardt
 	}
-	dealer := m.holdOut(r, c.Hidden.Rows)
-	f, err := objective(r.ctx, c, dealer)
+	assign := m.holdOut(r, c.Hidden.Rows)
+	f, err := objective(r.ctx, c, assign)
 	if err != nil {
 		return nil, err
 	}
@@ -74,13 +75,13 @@ func (m Descent) fit(r *run) (*solution, error) {
 		layer, trained := c.Hidden.Layer, result.Hidden.RawMatrix()
 		inputs := layer.Weights.Cols
 		layer.Weights, layer.Bias = dense.Clone(dense.Columns(trained, 0, inputs)), dense.Clone(dense.Columns(trained, inputs, inputs+1)).Data
-		c.Hidden = c.Hidden.Through(layer)
+		c.Hidden = design.Through(c.Hidden.Set, layer)
 	}
-	held, err := m.heldOut(r, c, dealer, result)
+	held, err := m.heldOut(r, c, assign, result)
 	if err != nil {
 		return nil, err
 	}
-	c.Penalty, c.Score = optim.Penalty{}, pipeline.Score{} // they were a ridge fit's
+	c.Penalty, c.Score = optim.Penalty{}, survey.Score{} // they were a ridge fit's
 	s := m.solution(r, c, result)
 	s.held = held
 	return s, nil
@@ -89,11 +90,11 @@ func (m Descent) fit(r *run) (*solution, error) {
 // heldOut returns the scores of the rows that the descent stopped on. Without those,
 // and on a fixed layer, it moves the scores of training rows as far as holding each
 // row out moves those of a ridge fit that is as closely fitted.
-func (m Descent) heldOut(r *run, c *tune.Choice, dealer pipeline.Dealer, result *optim.Result) (*pipeline.HeldOut, error) {
+func (m Descent) heldOut(r *run, c *tune.Choice, assign survey.Assigner, result *optim.Result) (*survey.HeldOut, error) {
 	h := c.Hidden
-	if dealer != nil {
-		rows := h.Deal(2, dealer)[1].Sample
-		return &pipeline.HeldOut{Block: rows, Scores: h.Scores(result, rows)}, nil
+	if assign != nil {
+		rows := h.Partition(2, assign)[1].Sample
+		return &survey.HeldOut{Block: rows, Scores: h.Scores(result, rows)}, nil
 	}
 	if m.AllWeights {
 		return nil, nil
@@ -118,10 +119,10 @@ func (m Descent) heldOut(r *run, c *tune.Choice, dealer pipeline.Dealer, result 
 	return held, nil
 }
 
-// holdOut returns the dealer of rows to train on (0) and to stop on (1), or nil if
+// holdOut returns the assign of rows to train on (0) and to stop on (1), or nil if
 // none are held out. The rows fall into runs of nearly equal length, and one of each
 // run is held out. A split by group or time holds out its first fold instead.
-func (m Descent) holdOut(r *run, rows int) pipeline.Dealer {
+func (m Descent) holdOut(r *run, rows int) survey.Assigner {
 	n, runs := int64(rows), int64(m.Holdout*float64(rows))
 	if runs == 0 {
 		if m.Holdout > 0 {
@@ -130,7 +131,7 @@ func (m Descent) holdOut(r *run, rows int) pipeline.Dealer {
 		return nil
 	}
 	if _, column := r.Input.Split.Named(); column != "" && r.Input.Folds != nil {
-		return func(b pipeline.Block, i int) int {
+		return func(b survey.Block, i int) int {
 			if r.Input.Folds[b.Index[i]] == 0 {
 				return 1
 			}
@@ -138,32 +139,32 @@ func (m Descent) holdOut(r *run, rows int) pipeline.Dealer {
 		}
 	}
 	start := func(run int64) int { return int((run*n + runs - 1) / runs) }
-	return func(b pipeline.Block, i int) int {
+	return func(b survey.Block, i int) int {
 		run := int64(b.Place[i]) * runs / n
-		if parallel.Deal(b.Place[i]-start(run), start(run+1)-start(run), r.Input.Seed+run) == 0 {
+		if parallel.Shard(b.Place[i]-start(run), start(run+1)-start(run), r.Input.Seed+run) == 0 {
 			return 1
 		}
 		return 0
 	}
 }
 
-func outputWeights(ctx context.Context, c *tune.Choice, dealer pipeline.Dealer) (optim.Objective, error) {
-	if dealer == nil {
+func outputWeights(ctx context.Context, c *tune.Choice, assign survey.Assigner) (optim.Objective, error) {
+	if assign == nil {
 		p, err := c.Problem(ctx)
 		if err != nil {
 			return nil, err
 		}
 		return optim.OutputWeights(p, nil)
 	}
-	parts, err := c.Hidden.Split(ctx, 2, dealer)
+	parts, err := c.Hidden.Split(ctx, 2, assign)
 	if err != nil {
 		return nil, err
 	}
 	return optim.OutputWeights(parts[0].Problem(), parts[1].Problem())
 }
 
-func allWeights(_ context.Context, c *tune.Choice, dealer pipeline.Dealer) (optim.Objective, error) {
-	rows := func(set *pipeline.Set) optim.Rows {
+func allWeights(_ context.Context, c *tune.Choice, assign survey.Assigner) (optim.Objective, error) {
+	rows := func(set *survey.Set) optim.Rows {
 		return optim.Rows{H: dense.Wrap(set.Sample.X), T: dense.Wrap(set.Sample.T), Weights: set.Sample.W}
 	}
 	h := c.Hidden
@@ -173,9 +174,9 @@ func allWeights(_ context.Context, c *tune.Choice, dealer pipeline.Dealer) (opti
 		row[copy(row, dense.Row(h.Layer.Weights, i))] = bias
 	}
 	net := optim.Network{Hidden: dense.Wrap(start), Activate: h.Layer.Activation.WithSlope, Intercept: h.Schema.Intercept}
-	if dealer == nil {
+	if assign == nil {
 		return optim.AllWeights(net, rows(h.Set), nil)
 	}
-	parts := h.Deal(2, dealer)
+	parts := h.Partition(2, assign)
 	return optim.AllWeights(net, rows(parts[0]), new(rows(parts[1])))
 }

@@ -7,14 +7,15 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/layer"
-	"github.com/golearnelm/elm/internal/loss"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/solver"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -35,7 +36,7 @@ type Drawn struct {
 // share of the fit.
 const calibrationRows = 384
 
-func (d Drawn) needs(in pipeline.Input, columns int) needs {
+func (d Drawn) needs(in survey.Input, columns int) needs {
 	if in.Folds != nil {
 		return needs{sample: math.MaxInt, allRows: "WithFolds", oneRank: errOneRank}
 	}
@@ -57,7 +58,7 @@ func (s size) problem(rows, neurons float64) float64 {
 	return (neurons + s.outputs) * (neurons + s.outputs)
 }
 
-func (d Drawn) folds(in pipeline.Input) float64 {
+func (d Drawn) folds(in survey.Input) float64 {
 	if in.Folds != nil {
 		return float64(1 + slices.Max(in.Folds))
 	}
@@ -81,7 +82,7 @@ func (d Drawn) plan(s size) (footprint, error) {
 
 // prepare encodes the rows, notes what in them would spoil a fit, and completes the
 // space for them.
-func (d *Drawn) prepare(r *run) (*pipeline.Set, error) {
+func (d *Drawn) prepare(r *run) (*survey.Set, error) {
 	set, err := r.survey.Set(r.ctx, r.schema)
 	if err != nil {
 		return nil, err
@@ -106,7 +107,7 @@ func (d *Drawn) prepare(r *run) (*pipeline.Set, error) {
 	return set, nil
 }
 
-func (r *run) withoutCopies(set *pipeline.Set) *pipeline.Set {
+func (r *run) withoutCopies(set *survey.Set) *survey.Set {
 	merged := set.WithoutCopies()
 	if merged != set {
 		r.note("%d rows are copies of others, so validation held each row out together with its copies", set.Rows-merged.Rows)
@@ -129,21 +130,21 @@ func (d *Drawn) choose(r *run) (*tune.Choice, error) {
 
 // heldOut returns the held-out scores of a choice's result under the squared loss: on
 // the set's own folds if it has them, since a row's neighbours would give it away.
-func (d Drawn) heldOut(r *run, c *tune.Choice, result *optim.Result) (*pipeline.HeldOut, error) {
+func (d Drawn) heldOut(r *run, c *tune.Choice, result *optim.Result) (*survey.HeldOut, error) {
 	if c.Hidden.Folds != nil {
-		return tune.Validate(r.ctx, d.Space, *c, loss.Squared{Budget: d.Budget})
+		return tune.Validate(r.ctx, d.Space, *c, solver.LeastSquares{Budget: d.Budget})
 	}
 	return d.leaveOneOut(r, c.Design, result, r.Input.Group.Size())
 }
 
 // leaveOneOut returns a result's held-out scores on one of so many parts of the rows.
-func (d Drawn) leaveOneOut(r *run, design pipeline.Design, result *optim.Result, parts int) (*pipeline.HeldOut, error) {
+func (d Drawn) leaveOneOut(r *run, fitted design.Design, result *optim.Result, parts int) (*survey.HeldOut, error) {
 	const leastRows = 32 // of a part
 	rows := tune.LeaveOneOutRows
 	if d.Fixed() && !r.Decision.BestF1 && !r.rare() {
 		rows = calibrationRows
 	}
-	return design.LeaveOneOut(r.ctx, result, max(rows/parts, leastRows))
+	return fitted.LeaveOneOut(r.ctx, result, max(rows/parts, leastRows))
 }
 
 // solution returns that of a choice's final solve, and reports on it.
@@ -190,7 +191,7 @@ type solved struct {
 func (s solved) neurons() int { return len(s.result.Support()) }
 
 func (s solved) spec() sparsemodel.Spec {
-	survivors, b := pipeline.Survivors(s.layer, s.result)
+	survivors, b := design.Survivors(s.layer, s.result)
 	survivors.Weights = s.span.Project(survivors.Weights)
 	return layerSpec(s.encoder, survivors, b, s.result.Intercept)
 }

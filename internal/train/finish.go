@@ -7,10 +7,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/calibrate"
+	"github.com/golearnelm/elm/internal/assess/calibrate"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -29,9 +29,9 @@ type candidate struct {
 	network
 	chosen    Chosen
 	objective float64
-	score     pipeline.Score
+	score     survey.Score
 	// held are scores to learn from. Without them, what was learnt stays as it is.
-	held *pipeline.HeldOut
+	held *survey.HeldOut
 	// logits tells that the scores were trained as such, and need no calibration.
 	logits bool
 	learnt
@@ -118,7 +118,7 @@ func (r *run) calibrate(c *candidate) error {
 
 // An assembler has all of a model but its network.
 type assembler struct {
-	schema *pipeline.Schema
+	schema *survey.Schema
 	shares []float64
 	record Record
 }

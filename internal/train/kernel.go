@@ -3,7 +3,7 @@ package train
 import (
 	"fmt"
 
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // MaxKernelRows is the most rows of an exact kernel fit, whose matrix then takes
@@ -18,7 +18,7 @@ const kernelTuningRows = 2000
 // Learning Machine for Regression and Multiclass Classification".
 type Kernel struct{ Drawn }
 
-func (Kernel) needs(pipeline.Input, int) needs {
+func (Kernel) needs(survey.Input, int) needs {
 	return needs{sample: MaxKernelRows, oneRank: errOneRank}
 }
 

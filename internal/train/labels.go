@@ -3,10 +3,10 @@ package train
 import (
 	"math"
 
-	"github.com/golearnelm/elm/internal/calibrate"
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/assess/calibrate"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
 	"github.com/golearnelm/elm/internal/wire"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -45,7 +45,7 @@ func (c *candidate) toLogOdds(spec *sparsemodel.Spec, words []cell.YesNo) {
 
 // typicalLabels reports whether some rows have each label about as often as all rows do:
 // within four standard deviations and one row.
-func typicalLabels(signs dense.Matrix, all pipeline.Totals) bool {
+func typicalLabels(signs dense.Matrix, all design.Totals) bool {
 	n := float64(signs.Rows)
 	for k := range signs.Cols {
 		yes, share := 0.0, min(max((1+all[1+k]/all[0])/2, 0), 1)

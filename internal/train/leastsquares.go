@@ -1,8 +1,8 @@
 package train
 
 import (
-	"github.com/golearnelm/elm/internal/loss"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/solver"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
 	"github.com/golearnelm/elm/optim"
 )
 
@@ -56,7 +56,7 @@ func (d Drawn) results(r *run, c *tune.Choice) (chosen *optim.Result, path []*op
 	case c.Path != nil && !d.Solver.PaperStop:
 		return path[c.Chosen], path, nil
 	}
-	chosen, err = loss.Solve(r.ctx, c.Hidden.Group, loss.Squared{Budget: d.Budget}, p, c.Penalty, d.Solver)
+	chosen, err = solver.Solve(r.ctx, c.Hidden.Group, solver.LeastSquares{Budget: d.Budget}, p, c.Penalty, d.Solver)
 	return chosen, path, err
 }
 

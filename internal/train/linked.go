@@ -10,14 +10,14 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/csr"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/csr"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/links"
 	"github.com/golearnelm/elm/internal/memory"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/method/links"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -32,7 +32,7 @@ func (m Refined) forSparse(j *Job) {
 }
 
 // needs asks for no sample, since the rows are read once more, all at once.
-func (linked) needs(pipeline.Input, int) needs { return needs{} }
+func (linked) needs(survey.Input, int) needs { return needs{} }
 
 // hidden returns the size of the hidden layer, beside which a link takes two neurons.
 func (m linked) hidden(outputs int) int {
@@ -40,7 +40,7 @@ func (m linked) hidden(outputs int) int {
 	return max(min(m.settings.Neurons, links.MaxHidden, room), 0)
 }
 
-func (m linked) folds(in pipeline.Input) int {
+func (m linked) folds(in survey.Input) int {
 	if in.Folds != nil {
 		return min(1+slices.Max(in.Folds), mostFolds)
 	}
@@ -61,7 +61,7 @@ func (m linked) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows pipeline.Block
+	var rows survey.Block
 	for rows, err = range set.Blocks(r.ctx, "reading", set.Rows) {
 		if err != nil {
 			return nil, err
@@ -77,7 +77,7 @@ func (m linked) fit(r *run) (*solution, error) {
 		X: rows.Sparse, T: rows.T, Weights: rows.W, Margins: len(r.schema.Scale) == 0,
 		Folds: folds, FoldCount: foldCount,
 		Hidden: hidden, LeastGain: gainPerParsimony * m.settings.Parsimony,
-		Random: pipeline.Random(set.Seed, pipeline.ForLayer), Group: set.Group, Progress: set.Progress,
+		Random: survey.Random(set.Seed, survey.ForLayer), Group: set.Group, Progress: set.Progress,
 	})
 	if err != nil {
 		return nil, err
@@ -91,7 +91,7 @@ func (m linked) fit(r *run) (*solution, error) {
 	for i := 0; i < len(results) && err == nil; i++ {
 		c := &candidate{network: linkedNetwork{r.schema.Encoder, results[i], nonNegative}, learnt: learnt{sharpness: 1}}
 		if foldCount > 0 {
-			c.held = &pipeline.HeldOut{Block: rows.Pick(results[i].Held), Scores: results[i].Scores}
+			c.held = &survey.HeldOut{Block: rows.Pick(results[i].Held), Scores: results[i].Scores}
 			floorScores(c.held.Scores, r.schema, nonNegative)
 			c.score, err = set.Evaluate(r.ctx, c.held)
 		}
@@ -108,7 +108,7 @@ func (m linked) fit(r *run) (*solution, error) {
 }
 
 // floorScores raises encoded scores to zero in the units of each target that is never negative.
-func floorScores(scores dense.Matrix, schema *pipeline.Schema, nonNegative []bool) {
+func floorScores(scores dense.Matrix, schema *survey.Schema, nonNegative []bool) {
 	for k, floored := range nonNegative {
 		for i := 0; floored && i < scores.Rows; i++ {
 			dense.Row(scores, i)[k] = max(dense.Row(scores, i)[k], -schema.Offset[k]/schema.Scale[k])
@@ -140,21 +140,21 @@ func (m linked) affordable(r *run, filled int) (int, error) {
 
 // deal returns the fold of each row, and the number of folds. Copies of a long row share a fold,
 // since validation would otherwise reward learning them by heart. Short rows repeat by chance.
-func (m linked) deal(r *run, b pipeline.Block) ([]int, int) {
+func (m linked) deal(r *run, b survey.Block) ([]int, int) {
 	const longRow = 10
 	if r.Input.Folds != nil {
 		return renumber(dense.Pick(r.Input.Folds, b.Index))
 	}
 	n, folds := m.folds(r.Input), make([]int, b.Len())
-	dealer, dealt := pipeline.Stratified(n, r.Input.Seed), make(map[uint64]int)
+	assign, assigned := survey.Stratified(n, r.Input.Seed), make(map[uint64]int)
 	for i := range folds {
-		folds[i] = dealer(b, i)
+		folds[i] = assign(b, i)
 		if row := b.Sparse.Row(i); len(row.Columns) >= longRow {
 			key := digest(row)
-			if fold, seen := dealt[key]; seen {
+			if fold, seen := assigned[key]; seen {
 				folds[i] = fold
 			}
-			dealt[key] = folds[i]
+			assigned[key] = folds[i]
 		}
 	}
 	return folds, n

@@ -5,18 +5,18 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/memory"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/table"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/parallel"
 )
 
 // A size counts one rank's data.
 type size struct {
-	in                            pipeline.Input
+	in                            survey.Input
 	rows, sample, inputs, outputs float64
 	// features counts the columns that become the inputs.
 	features float64
@@ -102,7 +102,7 @@ func (j Job) foresee(t table.Table, rows int) (Plan, error) {
 		case !c.Target:
 			features, inputs = features+1, inputs+width
 		case j.Input.Classify:
-			outputs += encode.Outputs(min(width, pipeline.MaxClasses))
+			outputs += encode.Outputs(min(width, survey.MaxClasses))
 		default:
 			outputs++
 		}
@@ -121,7 +121,7 @@ func (j Job) Foresee(rows int) (Plan, error) {
 		break
 	}
 	if first == nil {
-		return Plan{}, pipeline.ErrNoRows
+		return Plan{}, survey.ErrNoRows
 	}
 	if _, column := j.Input.Split.Named(); column != "" {
 		j.Input.Folds = []int{cmp.Or(j.Input.Split.Parts, tune.DefaultFolds) - 1}
@@ -140,7 +140,7 @@ func (j Job) checkAhead(t table.Table, rows int) error {
 }
 
 // guarded returns the input with a stream that ends as soon as its sample would be too large.
-func (j Job) guarded() pipeline.Input {
+func (j Job) guarded() survey.Input {
 	in := j.Input
 	if in.Table != nil {
 		return in

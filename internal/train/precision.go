@@ -5,9 +5,10 @@ import (
 	"maps"
 	"math"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/wire"
 	"github.com/golearnelm/elm/optim"
 )
@@ -28,8 +29,8 @@ func (r *run) notePrecision(asked, used hidden.Precision, result *optim.Result) 
 // sum returns the sums of a set's rows, and their rounding. Rounding grows with the
 // rows, so once it would spoil the first fit's penalty, they are summed in double
 // precision. So are a few rows, which are quick in either.
-func (s *Statistics) sum(ctx context.Context, set *pipeline.Set) (sums *pipeline.Sums, leastShift float64, err error) {
-	h := set.Through(s.layer)
+func (s *Statistics) sum(ctx context.Context, set *survey.Set) (sums *design.Sums, leastShift float64, err error) {
+	h := design.Through(set, s.layer)
 	if h.Layer.Precision == hidden.Single {
 		rounding, err := h.Rounding(ctx)
 		if err != nil {

@@ -5,9 +5,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/wire"
 )
 
@@ -16,11 +17,11 @@ import (
 const recentRows = 2048
 
 // remember adds a batch's held-out scores to the recent ones.
-func (s *Statistics) remember(held *pipeline.HeldOut) {
+func (s *Statistics) remember(held *survey.HeldOut) {
 	all := s.recent.Plus(held)
 	lo, hi := max(all.Len()-recentRows, 0), all.Len()
-	s.recent = &pipeline.HeldOut{
-		Block:  pipeline.Block{T: dense.Clone(dense.Rows(all.T, lo, hi)), W: all.W[lo:]},
+	s.recent = &survey.HeldOut{
+		Block:  survey.Block{T: dense.Clone(dense.Rows(all.T, lo, hi)), W: all.W[lo:]},
 		Scores: dense.Clone(dense.Rows(all.Scores, lo, hi)),
 	}
 }
@@ -28,7 +29,7 @@ func (s *Statistics) remember(held *pipeline.HeldOut) {
 // takeRecent returns the recent rows once they can stand for all, and otherwise nil.
 // For that there must be enough of them, and of each class. They are then weighted to
 // the shares that the classes have among all rows.
-func (s *Statistics) takeRecent(totals pipeline.Totals) *pipeline.HeldOut {
+func (s *Statistics) takeRecent(totals design.Totals) *survey.HeldOut {
 	const classRows = 10 // or half of those to expect, for a rare class
 	if s.recent == nil || int64(s.recent.Len()) < min(max(s.Rows/4, calibrationRows/2), recentRows) {
 		return nil
@@ -58,7 +59,7 @@ func (s *Statistics) takeRecent(totals pipeline.Totals) *pipeline.HeldOut {
 }
 
 func (s *Statistics) layoutRecent(c *wire.Codec) {
-	var held pipeline.HeldOut
+	var held survey.HeldOut
 	if s.recent != nil {
 		held = *s.recent
 	}

@@ -7,35 +7,36 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/loss"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/solver"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // A recursion is a ridge fit that takes a few rows at a time. It puts off adding them
 // to the sums, since to copy those costs more than all the rest. It is immutable.
 type recursion struct {
-	solver *loss.Recursive
-	schema *pipeline.Schema
-	totals pipeline.Totals
+	solver *solver.Recursive
+	schema *survey.Schema
+	totals design.Totals
 
 	// The sums are those of base, multiplied by decay, and of the rows since.
-	base  *pipeline.Sums
+	base  *design.Sums
 	decay float64
-	since pipeline.Block
+	since survey.Block
 }
 
 // suitsRecursion reports whether the update is a ridge fit, with so few rows that a
 // new factorisation would cost more.
-func (u *update) suitsRecursion(batch *pipeline.Set) bool {
+func (u *update) suitsRecursion(batch *survey.Set) bool {
 	const neuronsPerRow = 256 // measured: a row waits on memory, and a factorisation does not
 	ridge := u.solveAt.Lambda1 == 0 && u.drawn.Budget == 0 && u.solveAt.C*u.leastShift <= u.solveAt.Lambda2
 	return ridge && batch.Whole() && batch.Sample.Sparse == nil && batch.Rows <= max(len(u.layer.Bias)/neuronsPerRow, 1)
 }
 
 // recurse adds a batch to the earlier fit's recursion, or else starts one.
-func (u *update) recurse(earlier *Fitted, batch *pipeline.Set, forget float64) (*Fitted, error) {
+func (u *update) recurse(earlier *Fitted, batch *survey.Set, forget float64) (*Fitted, error) {
 	next, err := u.continued(earlier.recursion, batch, forget)
 	if next == nil && err == nil {
 		next, err = u.restarted(batch, forget)
@@ -55,17 +56,17 @@ func (u *update) recurse(earlier *Fitted, batch *pipeline.Set, forget float64) (
 }
 
 // continued returns the recursion with the batch, or nil if it cannot take that.
-func (u *update) continued(r *recursion, batch *pipeline.Set, forget float64) (*recursion, error) {
+func (u *update) continued(r *recursion, batch *survey.Set, forget float64) (*recursion, error) {
 	if r == nil || r.schema != u.schema || r.solver.Penalty() != u.solveAt {
 		return nil, nil
 	}
-	rows := batch.Through(u.layer).In(hidden.Double)
+	rows := design.Through(batch, u.layer).In(hidden.Double)
 	next := &recursion{schema: r.schema, totals: slices.Clone(r.totals), base: r.base, decay: forget * r.decay}
 	for h, err := range rows.Stream(u.run.ctx, batch.Rows) { // which is one block
 		if err != nil {
 			return nil, err
 		}
-		held := &pipeline.HeldOut{Block: batch.Sample}
+		held := &survey.HeldOut{Block: batch.Sample}
 		next.solver, held.Scores = r.solver.Add(h, forget)
 		u.remember(held)
 	}
@@ -84,7 +85,7 @@ func (u *update) continued(r *recursion, batch *pipeline.Set, forget float64) (*
 	since.Progress = nil
 	base, decay := next.base, next.decay // so that statistics do not keep the solver
 	u.Rows, u.leastShift = u.Rows+int64(batch.Rows), forget*u.leastShift
-	u.sums = sync.OnceValues(func() (*pipeline.Sums, error) {
+	u.sums = sync.OnceValues(func() (*design.Sums, error) {
 		sums, err := since.Sum(context.Background())
 		if err != nil {
 			return nil, err
@@ -96,7 +97,7 @@ func (u *update) continued(r *recursion, batch *pipeline.Set, forget float64) (*
 
 // restarted adds the batch to the sums, and returns their recursion. That is nil if
 // they are too near to singular.
-func (u *update) restarted(batch *pipeline.Set, forget float64) (*recursion, error) {
+func (u *update) restarted(batch *survey.Set, forget float64) (*recursion, error) {
 	if err := u.add(u.run.ctx, batch, forget); err != nil {
 		return nil, err
 	}
@@ -104,7 +105,7 @@ func (u *update) restarted(batch *pipeline.Set, forget float64) (*recursion, err
 	if err != nil {
 		return nil, err
 	}
-	solver := loss.NewRecursive(sums.Matrix(), len(u.layer.Bias), u.schema.Intercept, u.solveAt)
+	solver := solver.NewRecursive(sums.Matrix(), len(u.layer.Bias), u.schema.Intercept, u.solveAt)
 	if solver == nil {
 		return nil, nil
 	}

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/refine"
-	"github.com/golearnelm/elm/internal/table"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 )
 
@@ -41,7 +41,7 @@ const (
 	mostFolds = 10
 )
 
-func (Refined) needs(in pipeline.Input, columns int) needs {
+func (Refined) needs(in survey.Input, columns int) needs {
 	switch {
 	case in.Folds != nil:
 		return needs{sample: math.MaxInt, allRows: "WithFolds"}
@@ -111,7 +111,7 @@ func (m Refined) fit(r *run) (*solution, error) {
 			c.sharpness = 0.5 // the score is the log odds
 		}
 		if job.Teams > 0 {
-			c.held = &pipeline.HeldOut{Block: held, Scores: point.HeldScores}
+			c.held = &survey.HeldOut{Block: held, Scores: point.HeldScores}
 			c.score, err = set.Evaluate(r.ctx, c.held)
 			if err != nil {
 				return nil, err
@@ -127,7 +127,7 @@ func (m Refined) fit(r *run) (*solution, error) {
 	return s, nil
 }
 
-func (m Refined) job(r *run, set *pipeline.Set) (job refine.Job, err error) {
+func (m Refined) job(r *run, set *survey.Set) (job refine.Job, err error) {
 	job = refine.Job{
 		Sample: cellsOf(set.Sample), Rows: set.Rows, Stream: streamOf(r, set), Neurons: m.Neurons, Sizes: m.sizes(),
 		Seed: set.Seed, Group: set.Group, Progress: set.Progress,
@@ -147,11 +147,11 @@ func (m Refined) job(r *run, set *pipeline.Set) (job refine.Job, err error) {
 	return job, err
 }
 
-func cellsOf(b pipeline.Block) refine.Block {
+func cellsOf(b survey.Block) refine.Block {
 	return refine.Block{Cells: b.X, Targets: b.T, Weights: b.W}
 }
 
-func streamOf(r *run, set *pipeline.Set) iter.Seq2[refine.Block, error] {
+func streamOf(r *run, set *survey.Set) iter.Seq2[refine.Block, error] {
 	quiet := *set
 	quiet.Progress = func(string, int, int) {} // training reports its steps
 	return func(yield func(refine.Block, error) bool) {
@@ -164,10 +164,10 @@ func streamOf(r *run, set *pipeline.Set) iter.Seq2[refine.Block, error] {
 }
 
 // divide says which rows each team of scouts leaves out.
-func (m Refined) divide(job *refine.Job, set *pipeline.Set) {
+func (m Refined) divide(job *refine.Job, set *survey.Set) {
 	if set.Folds != nil {
 		job.Folds, job.Teams = renumber(dense.Pick(set.Folds, set.Sample.Index))
-		job.Forecast = slices.Contains(job.Folds, pipeline.NoFold)
+		job.Forecast = slices.Contains(job.Folds, survey.NoFold)
 		return
 	}
 	job.Folds = make([]int, set.Sample.Len())
@@ -180,9 +180,9 @@ func (m Refined) divide(job *refine.Job, set *pipeline.Set) {
 	if set.Sampled < 2*parts {
 		job.Teams = 0
 	}
-	dealer := pipeline.Stratified(parts, set.Seed)
+	assign := survey.Stratified(parts, set.Seed)
 	for i := range job.Folds {
-		job.Folds[i] = dealer(set.Sample, i)
+		job.Folds[i] = assign(set.Sample, i)
 	}
 }
 
@@ -191,7 +191,7 @@ func (m Refined) divide(job *refine.Job, set *pipeline.Set) {
 // If all rows are in one fold, none is left out.
 func renumber(given []int) (folds []int, count int) {
 	distinct := slices.Compact(slices.Sorted(slices.Values(given)))
-	folds = slices.Repeat([]int{pipeline.NoFold}, len(given))
+	folds = slices.Repeat([]int{survey.NoFold}, len(given))
 	if len(distinct) < 2 {
 		return folds, 0
 	}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/james-bowman/sparse"
 
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/refine"
-	"github.com/golearnelm/elm/internal/tabled"
+	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/network/tabled"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

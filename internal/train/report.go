@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 )
 
@@ -18,7 +18,7 @@ type Report struct {
 	Mode                        Mode
 	Memory                      float64 // the bytes of the plan
 	Chosen
-	Score pipeline.Score
+	Score survey.Score
 	// Solver is the final solver's account, without its weights.
 	Solver optim.Result
 	Notes  []*advice.Message
@@ -33,12 +33,12 @@ func (r *run) note(format string, values ...any) {
 
 // reportSurvey reports on the data, and on what in it would spoil a fit.
 func (r *run) reportSurvey() {
-	survey := r.survey
-	r.report.Rows, r.shares = survey.Total, survey.Shares
-	if classes := len(r.schema.Classes); classes > 20 && 2*classes > survey.Total {
-		r.note("%q has %d classes in only %d rows; for a quantity, use a regressor", r.schema.Targets[0], classes, survey.Total)
+	found := r.survey
+	r.report.Rows, r.shares = found.Total, found.Shares
+	if classes := len(r.schema.Classes); classes > 20 && 2*classes > found.Total {
+		r.note("%q has %d classes in only %d rows; for a quantity, use a regressor", r.schema.Targets[0], classes, found.Total)
 	}
-	for _, wild := range survey.Wild {
+	for _, wild := range found.Wild {
 		where := "a row of another rank"
 		if wild.Row > 0 {
 			where = fmt.Sprint("row ", wild.Row)
@@ -49,9 +49,9 @@ func (r *run) reportSurvey() {
 		}
 	}
 	switch {
-	case len(survey.Awkward) > 0:
+	case len(found.Awkward) > 0:
 		r.note("extreme values, rounding noise or telling blanks in %s are encoded to suit; to prevent that, name a %v",
-			cell.QuoteList(survey.Awkward), advice.Setting("Scaling"))
+			cell.QuoteList(found.Awkward), advice.Setting("Scaling"))
 		r.Record = maps.Clone(r.Record)
 		r.Record["scaling"] = "auto"
 	case r.Rules.Scaling == encode.Robust:

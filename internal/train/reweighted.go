@@ -5,17 +5,17 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/dense"
-	"github.com/golearnelm/elm/internal/loss"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/method/drawn/solver"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 )
 
 // Reweighted is WR-ELM: the squared loss, on rows whose outliers are weighted down.
 type Reweighted struct{ Drawn }
 
-func (Reweighted) needs(pipeline.Input, int) needs {
+func (Reweighted) needs(survey.Input, int) needs {
 	return needs{sample: math.MaxInt, allRows: "the reweighted loss", oneRank: errOneRank, resistant: true}
 }
 
@@ -38,7 +38,7 @@ func (m Reweighted) fit(r *run) (*solution, error) {
 // reweight returns the rows with outliers weighted down by ridge fits, and the
 // standard deviation of the other rows' residuals. ridgeC tells that the space's C
 // is a ridge fit's.
-func reweight(r *run, set *pipeline.Set, pilot tune.Space, ridgeC bool) (clean *pipeline.Set, deviation float64, err error) {
+func reweight(r *run, set *survey.Set, pilot tune.Space, ridgeC bool) (clean *survey.Set, deviation float64, err error) {
 	// Outliers bend the first fit, so the weights are found again from fits that
 	// they bend less.
 	const rounds = 3
@@ -64,9 +64,9 @@ func reweight(r *run, set *pipeline.Set, pilot tune.Space, ridgeC bool) (clean *
 		floats.Sub(residuals.Data, set.Sample.T.Data)
 		rows := set.Sample
 		if set.Schema.YesNo != nil {
-			rows.W = loss.LabelOutlierWeights(dense.Transpose(residuals), rows)
+			rows.W = solver.LabelOutlierWeights(dense.Transpose(residuals), rows)
 		} else {
-			rows.W = loss.OutlierWeights(dense.Transpose(residuals), rows, len(set.Schema.Classes))
+			rows.W = solver.OutlierWeights(dense.Transpose(residuals), rows, len(set.Schema.Classes))
 		}
 		clean, deviation = set.Of(rows), max(math.Sqrt(c.Score.Loss), 1e-6)
 	}

@@ -6,9 +6,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/parallel"
 )
@@ -35,7 +36,7 @@ const (
 
 func (m Sharded) summed() Drawn { return m.Drawn }
 
-func (m Sharded) needs(in pipeline.Input, columns int) needs {
+func (m Sharded) needs(in survey.Input, columns int) needs {
 	n := m.Drawn.needs(in, columns)
 	n.oneRank = nil
 	if m.Layer.FromRows() {
@@ -101,12 +102,12 @@ func (m Sharded) fit(r *run) (*solution, error) {
 // A shardChoice is a rank's choice and, after consensus, the design of its own rows.
 type shardChoice struct {
 	*tune.Choice
-	own pipeline.Design
+	own design.Design
 }
 
 // goroutines runs a rank for each shard in this process, and returns what rank 0 does.
-func (m Sharded) goroutines(r *run, set *pipeline.Set) (s *solution, c shardChoice, err error) {
-	shard, before, parts := set.Shards(m.Shards), *r, make([]pipeline.Design, m.Shards)
+func (m Sharded) goroutines(r *run, set *survey.Set) (s *solution, c shardChoice, err error) {
+	shard, before, parts := set.Shards(m.Shards), *r, make([]design.Design, m.Shards)
 	err = m.Launch(r.ctx, m.Shards, func(ctx context.Context, group parallel.Reducer) error {
 		own, rows := before, shard(group)
 		own.ctx, own.Input.Group, own.Input.Progress, own.report.Notes = ctx, group, rows.Progress, slices.Clip(before.report.Notes)
@@ -129,7 +130,7 @@ func (m Sharded) goroutines(r *run, set *pipeline.Set) (s *solution, c shardChoi
 
 // rank is one shard's program. A search leaves every rank with the sums of all, and
 // then there is nothing for consensus to find, unless it is to run as published.
-func (m Sharded) rank(r *run, set *pipeline.Set) (*solution, shardChoice, error) {
+func (m Sharded) rank(r *run, set *survey.Set) (*solution, shardChoice, error) {
 	m.Solver.Progress = r.solving
 	c, err := tune.Search(r.ctx, set, m.Space)
 	if err != nil {
@@ -151,7 +152,7 @@ func (m Sharded) rank(r *run, set *pipeline.Set) (*solution, shardChoice, error)
 }
 
 // agree solves by consensus.
-func (m Sharded) agree(r *run, c *tune.Choice, own pipeline.Design) (*solution, error) {
+func (m Sharded) agree(r *run, c *tune.Choice, own design.Design) (*solution, error) {
 	result, err := optim.Consensus(r.ctx, r.Input.Group, own.Problem(), c.Penalty, m.Solver)
 	if err != nil {
 		return nil, err

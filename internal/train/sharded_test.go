@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/layer"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
 	"github.com/golearnelm/elm/parallel"
 )
 

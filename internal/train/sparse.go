@@ -4,8 +4,8 @@ import (
 	"context"
 	"maps"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/table"
 )
 
 // A sparseMethod can leave sparse rows sparse. Other methods get them whole.

@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // divide turns the input's split, if it has one, into its folds. By time, there is
@@ -25,7 +25,7 @@ func (r *run) divide() error {
 	case in.Table == nil:
 		return advice.Errorf("%v needs all rows in memory, so it cannot fit a stream", setting)
 	}
-	folds, parts, err := in.Deal(cmp.Or(in.Split.Parts, tune.DefaultFolds))
+	folds, parts, err := in.Divide(cmp.Or(in.Split.Parts, tune.DefaultFolds))
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (r *run) divide() error {
 	}
 	if in.Split.Time != "" {
 		for i, period := range folds {
-			folds[i] = pipeline.NoFold
+			folds[i] = survey.NoFold
 			if period == parts-1 {
 				folds[i] = 0
 			}

@@ -8,12 +8,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/layer"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/table"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 )
 
@@ -22,10 +23,10 @@ import (
 type Statistics struct {
 	Rows int64
 
-	schema       *pipeline.Schema
+	schema       *survey.Schema
 	weightColumn string
 	layer        hidden.Layer
-	sums         func() (*pipeline.Sums, error)
+	sums         func() (*design.Sums, error)
 	leastShift   float64 // the λ₂/C that their rounding needs
 
 	// What the first fit chose.
@@ -37,10 +38,10 @@ type Statistics struct {
 
 	learnt // at the last calibration
 
-	warmUp  *warmUp               // nil once the layer and the scaling are final
-	recent  *pipeline.HeldOut     // rows that have not been calibrated on yet
-	ignored []string              // features that added rows vary in, in vain, for the next fit to note
-	wild    []pipeline.WildTarget // of added rows, for the same
+	warmUp  *warmUp             // nil once the layer and the scaling are final
+	recent  *survey.HeldOut     // rows that have not been calibrated on yet
+	ignored []string            // features that added rows vary in, in vain, for the next fit to note
+	wild    []survey.WildTarget // of added rows, for the same
 }
 
 // A summable method can be fitted from statistics.
@@ -48,7 +49,7 @@ type summable interface{ summed() Drawn }
 
 const onlySummable = "only ELM, GR-ELM and DGR-ELM have them, with the squared loss and a finite C"
 
-func (d Drawn) statistics(r *run, c *tune.Choice, sums func() (*pipeline.Sums, error)) *Statistics {
+func (d Drawn) statistics(r *run, c *tune.Choice, sums func() (*design.Sums, error)) *Statistics {
 	return &Statistics{
 		Rows: int64(r.report.Rows), schema: r.schema, weightColumn: r.Input.WeightColumn, layer: c.Hidden.Layer, sums: sums, leastShift: c.LeastShift(),
 		scaling: r.Rules.Scaling, scale: c.Scale, penalty: c.Penalty, pruned: d.Prunes, record: r.Record.with(Chosen{WeightScale: c.Scale, C: c.Penalty.C, Lambda1: c.Penalty.Lambda1}),
@@ -74,7 +75,7 @@ func (s *Statistics) checkMemory(limit int64) error {
 
 // Reset forgets the rows.
 func (s *Statistics) Reset() {
-	s.Rows, s.leastShift, s.sums = 0, 0, pipeline.NewSums(len(s.layer.Bias), s.schema.Outputs()).Known()
+	s.Rows, s.leastShift, s.sums = 0, 0, design.NewSums(len(s.layer.Bias), s.schema.Outputs()).Known()
 	s.warmUp, s.recent, s.ignored, s.wild = nil, nil, nil, nil
 }
 
@@ -91,7 +92,7 @@ func (s *Statistics) Classifies() bool { return len(s.schema.Classes)+len(s.sche
 
 // Add multiplies the weights of the rows so far by forget, and adds an input's rows,
 // weighted by the column of the first fit.
-func (s *Statistics) Add(ctx context.Context, in pipeline.Input, forget float64) error {
+func (s *Statistics) Add(ctx context.Context, in survey.Input, forget float64) error {
 	next := *s
 	in.WeightColumn, next.warmUp = s.weightColumn, nil
 	batch, err := next.read(ctx, in, nil, math.MaxInt64)
@@ -107,22 +108,22 @@ func (s *Statistics) Add(ctx context.Context, in pipeline.Input, forget float64)
 
 // read encodes an input's rows, and makes room for their classes and categories. New
 // classes take their weights from the map.
-func (s *Statistics) read(ctx context.Context, in pipeline.Input, classWeights map[string]float64, maxMemory int64) (*pipeline.Set, error) {
+func (s *Statistics) read(ctx context.Context, in survey.Input, classWeights map[string]float64, maxMemory int64) (*survey.Set, error) {
 	const fewRows = 16 // which take little room even if they are wide
 	first, stop := in.First()
 	defer stop()
 	in.Classify, in.Sparse = len(s.schema.Classes) > 0, table.SparseOf(first) != nil && first.Rows() > fewRows
-	survey, err := pipeline.NewSurvey(ctx, in, s.schema, func(columns int) int { return min(recentRows, max(1<<22/columns, calibrationRows)) })
+	found, err := survey.New(ctx, in, s.schema, func(columns int) int { return min(recentRows, max(1<<22/columns, calibrationRows)) })
 	if err != nil {
 		return nil, err
 	}
-	if err := s.admit(survey.Classes(), classWeights, survey.Unseen(s.schema), maxMemory); err != nil {
+	if err := s.admit(found.Classes(), classWeights, found.Unseen(s.schema), maxMemory); err != nil {
 		return nil, err
 	}
-	s.ignore(survey.Outgrown(s.schema))
-	s.wild = slices.Concat(s.wild, survey.WildAfter(s.schema))
-	s.allowNegative(survey.Negative)
-	return survey.Set(ctx, s.schema)
+	s.ignore(found.Outgrown(s.schema))
+	s.wild = slices.Concat(s.wild, found.WildAfter(s.schema))
+	s.allowNegative(found.Negative)
+	return found.Set(ctx, s.schema)
 }
 
 // allowNegative lets intervals go below zero for the targets that now do.
@@ -140,8 +141,8 @@ func (s *Statistics) ignore(features []string) {
 // admit gives the statistics the classes, and the columns' categories, that they lack.
 func (s *Statistics) admit(classes []string, classWeights map[string]float64, columns []table.Column, maxMemory int64) (err error) {
 	old, schema := s.schema, s.schema.WithClasses(classes, classWeights)
-	if len(schema.Classes) > pipeline.MaxClasses {
-		return fmt.Errorf("together there would be more than %d classes", pipeline.MaxClasses)
+	if len(schema.Classes) > survey.MaxClasses {
+		return fmt.Errorf("together there would be more than %d classes", survey.MaxClasses)
 	}
 	on := 2.0 // the range of any other category's input
 	if s.scaling == encode.Unscaled {
@@ -169,7 +170,7 @@ func (s *Statistics) admit(classes []string, classWeights map[string]float64, co
 }
 
 // add multiplies the sums by forget, and adds those of a batch that has been read.
-func (s *Statistics) add(ctx context.Context, batch *pipeline.Set, forget float64) error {
+func (s *Statistics) add(ctx context.Context, batch *survey.Set, forget float64) error {
 	sums, leastShift, err := s.sum(ctx, batch)
 	if err != nil {
 		return err
@@ -177,7 +178,7 @@ func (s *Statistics) add(ctx context.Context, batch *pipeline.Set, forget float6
 	return s.absorb(sums, int64(batch.Rows), leastShift, forget)
 }
 
-func (s *Statistics) absorb(sums *pipeline.Sums, rows int64, leastShift, forget float64) error {
+func (s *Statistics) absorb(sums *design.Sums, rows int64, leastShift, forget float64) error {
 	own, err := s.sums()
 	if err != nil {
 		return err

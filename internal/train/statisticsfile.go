@@ -8,14 +8,15 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/cell"
-	"github.com/golearnelm/elm/internal/dense"
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/hidden"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tabled"
-	v1 "github.com/golearnelm/elm/internal/v1"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/network/tabled"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/wire"
+	v1 "github.com/golearnelm/elm/internal/wire/v1"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -100,7 +101,7 @@ func ReadStatistics(r io.Reader) (*Statistics, error) {
 	return s.Statistics, nil
 }
 
-func (s *Statistics) toV1(sums *pipeline.Sums) *v1.Statistics {
+func (s *Statistics) toV1(sums *design.Sums) *v1.Statistics {
 	schema := s.schema
 	body := &v1.Statistics{
 		Targets: schema.Targets, Offset: schema.Offset, Scale: schema.Scale, Intercept: schema.Intercept,
@@ -120,7 +121,7 @@ func fromV1(body *v1.Statistics) *stored {
 		Rows: int64(body.Rows), weightColumn: body.Settings["weight_column"], // the only place where version 1 has it
 		scaling: encode.Scaling(body.Scaling), scale: body.WeightScale, pruned: body.Pruned, learnt: learnt{sharpness: body.Sharpness},
 		penalty: optim.Penalty{C: body.C, Lambda1: body.Lambda1, Lambda2: body.Lambda2}, record: body.Settings,
-		schema: &pipeline.Schema{
+		schema: &survey.Schema{
 			Targets: body.Targets, Offset: body.Offset, Scale: body.Scale, Intercept: body.Intercept,
 			Classes: body.Classes, NumericClasses: body.NumericClasses, ClassWeights: body.ClassWeights,
 			Readings: cell.ParseReadings(body.Settings[cell.ReadingsKey]),
@@ -150,7 +151,7 @@ func (s *stored) complete(body *v1.Statistics) (err error) {
 		return errors.New("its sums do not suit its layer")
 	}
 	s.layer = hidden.Layer{Activation: activation, Precision: s.layer.Precision, Weights: dense.Over(body.InputWeights, neurons, inputs), Bias: body.Biases}
-	s.sums = pipeline.Unpack(body.Sums, neurons, s.schema.Outputs()).Known()
+	s.sums = design.Unpack(body.Sums, neurons, s.schema.Outputs()).Known()
 	return nil
 }
 

@@ -12,7 +12,7 @@ import (
 	"fmt"
 
 	"github.com/golearnelm/elm/internal/memory"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -20,7 +20,7 @@ import (
 // A Method is a way to train. Each is a small type with a file of its own.
 type Method interface {
 	// needs says what the method asks of an input with so many columns.
-	needs(in pipeline.Input, columns int) needs
+	needs(in survey.Input, columns int) needs
 	// plan estimates a fit's memory, or refuses its size.
 	plan(size) (footprint, error)
 	// fit trains on the surveyed rows.
@@ -41,8 +41,8 @@ type needs struct {
 // A Job is a fit to run.
 type Job struct {
 	Method    Method
-	Input     pipeline.Input
-	Rules     pipeline.Rules
+	Input     survey.Input
+	Rules     survey.Rules
 	Decision  Decision
 	MaxMemory int64
 	Record    Record
@@ -74,8 +74,8 @@ func Loaded(m *sparsemodel.Model) *Fitted {
 type run struct {
 	Job
 	ctx    context.Context
-	survey *pipeline.Survey
-	schema *pipeline.Schema
+	survey *survey.Survey
+	schema *survey.Schema
 	shares []float64 // the weight of each class
 	report Report
 }
@@ -96,10 +96,10 @@ func (j Job) Fit(ctx context.Context) (*Fitted, error) {
 		return nil, err
 	}
 	j = r.Job
-	if err := pipeline.Agree(ctx, j.Input.Group, j.Record); err != nil {
+	if err := survey.Agree(ctx, j.Input.Group, j.Record); err != nil {
 		return nil, err
 	}
-	r.survey, err = pipeline.NewSurvey(ctx, j.guarded(), nil, j.sampleRows)
+	r.survey, err = survey.New(ctx, j.guarded(), nil, j.sampleRows)
 	if err != nil {
 		return nil, err
 	}

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/layer"
-	"github.com/golearnelm/elm/internal/pipeline/pipelinetest"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/method/drawn/layer"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey/surveytest"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -24,7 +24,7 @@ func ridge(c float64) Drawn {
 }
 
 func job(m Method, rows int, classify bool) Job {
-	return Job{Method: m, Input: pipelinetest.Input(rows, classify), Rules: pipelinetest.Rules, MaxMemory: 1 << 30, Record: Record{}}
+	return Job{Method: m, Input: surveytest.Input(rows, classify), Rules: surveytest.Rules, MaxMemory: 1 << 30, Record: Record{}}
 }
 
 func methods() []Method {

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/loss"
-	"github.com/golearnelm/elm/internal/pipeline"
-	"github.com/golearnelm/elm/internal/tune"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/method/drawn/design"
+	"github.com/golearnelm/elm/internal/method/drawn/solver"
+	"github.com/golearnelm/elm/internal/method/drawn/tune"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 )
 
@@ -101,26 +102,26 @@ func (j Job) startUpdate(ctx context.Context, s Statistics) (*update, error) {
 }
 
 // solve solves from the sums. The batch, if there is one, is the last rows in them.
-func (u *update) solve(start *optim.Result, batch *pipeline.Set) (*Fitted, error) {
+func (u *update) solve(start *optim.Result, batch *survey.Set) (*Fitted, error) {
 	sums, err := u.sums()
 	if err != nil {
 		return nil, err
 	}
 	if batch == nil {
-		batch = &pipeline.Set{Schema: u.schema}
+		batch = &survey.Set{Schema: u.schema}
 	}
-	design, err := batch.Through(u.layer).Within(sums)
+	summed, err := design.Through(batch, u.layer).Within(sums)
 	if err != nil {
 		return nil, err
 	}
 	settings, penalty := u.drawn.Solver, u.run.withinRounding(&u.Statistics, u.solveAt)
 	settings.Start, settings.Progress = start, u.run.solving
-	result, err := loss.Solve(u.run.ctx, u.run.Input.Group, loss.Squared{Budget: u.drawn.Budget}, design.Problem(), penalty, settings)
+	result, err := solver.Solve(u.run.ctx, u.run.Input.Group, solver.LeastSquares{Budget: u.drawn.Budget}, summed.Problem(), penalty, settings)
 	if err != nil {
 		return nil, err
 	}
 	if batch.Rows > 0 {
-		held, err := design.LeaveOneOut(u.run.ctx, result, recentRows)
+		held, err := summed.LeaveOneOut(u.run.ctx, result, recentRows)
 		if err != nil {
 			return nil, err
 		}
@@ -130,7 +131,7 @@ func (u *update) solve(start *optim.Result, batch *pipeline.Set) (*Fitted, error
 }
 
 // finish makes the model of a solution.
-func (u *update) finish(result *optim.Result, totals pipeline.Totals) (*Fitted, error) {
+func (u *update) finish(result *optim.Result, totals design.Totals) (*Fitted, error) {
 	r, s := u.run, u.Statistics
 	r.schema, r.Record = s.schema, r.Record.resuming(s.record)
 	r.report.Rows, r.report.Scaling = int(s.Rows), s.scaling
@@ -146,8 +147,8 @@ func (u *update) finish(result *optim.Result, totals pipeline.Totals) (*Fitted, 
 	if r.Decision.Positive == "" && s.positive != "" && len(s.schema.Classes) == 2 { // as for a setting left at Auto
 		r.Decision, r.Record["positive"] = Decision{Positive: s.positive, Threshold: s.threshold}, s.positive
 	}
-	rows := &pipeline.Set{Schema: s.schema}
-	solution := u.drawn.solution(r, &tune.Choice{Hidden: rows.Through(s.layer), Scale: s.scale, Penalty: u.solveAt}, result)
+	rows := &survey.Set{Schema: s.schema}
+	solution := u.drawn.solution(r, &tune.Choice{Hidden: design.Through(rows, s.layer), Scale: s.scale, Penalty: u.solveAt}, result)
 	solution.learnt, solution.statistics = s.learnt, &s
 	solution.held = s.takeRecent(totals)
 	r.noteUnconverged(result)

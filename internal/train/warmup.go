@@ -5,7 +5,7 @@ import (
 	"maps"
 
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/pipeline"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/wire"
 )
 
@@ -13,7 +13,7 @@ import (
 // its settings by. Each time that they have doubled, they are fitted anew, which in
 // all costs about twice the last fit. It is immutable.
 type warmUp struct {
-	rows pipeline.Kept
+	rows survey.Kept
 	// fitted is the number of rows at the last such fit.
 	fitted int
 	// record has the settings of that fit, before Auto was chosen.
@@ -26,7 +26,7 @@ const leastScalingRows, leastSearchRows = 20, 100
 
 // warmUpRows returns the number of rows that ends a warm-up. Auto's choices change
 // little beyond 2000. Each update copies the rows, so there are fewer if they are wide.
-func warmUpRows(rows pipeline.Kept) int {
+func warmUpRows(rows survey.Kept) int {
 	return min(max(1<<20/rows.RowCells(), 2*leastSearchRows), mostWarmUpRows)
 }
 
@@ -67,22 +67,22 @@ func (u *update) warm(forget float64) (*Fitted, error) {
 	job.Input = job.Input.After(w.rows, forget)
 	job.Input.YesNo = u.schema.YesNo
 	limit := warmUpRows(w.rows)
-	survey, err := pipeline.NewSurvey(u.run.ctx, job.Input, nil, func(int) int { return limit })
+	found, err := survey.New(u.run.ctx, job.Input, nil, func(int) int { return limit })
 	if err != nil {
 		// The batch's own survey gives the cause with the right row number.
 		_, cause := u.read(u.run.ctx, u.run.Input, nil, job.MaxMemory)
 		return nil, cmp.Or(cause, err)
 	}
-	w.rows, u.warmUp = survey.Kept(), &w
-	if survey.Rows < min(2*w.fitted, limit) {
+	w.rows, u.warmUp = found.Kept(), &w
+	if found.Rows < min(2*w.fitted, limit) {
 		return nil, nil
 	}
 	f, err := job.Fit(u.run.ctx)
 	if err != nil {
 		return nil, err
 	}
-	w.fitted, w.record, f.statistics.warmUp = survey.Rows, job.unchosen(), &w
-	if survey.Rows >= limit {
+	w.fitted, w.record, f.statistics.warmUp = found.Rows, job.unchosen(), &w
+	if found.Rows >= limit {
 		f.statistics.warmUp = nil
 	}
 	return f, nil

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
-	"github.com/golearnelm/elm/internal/hidden"
+	"github.com/golearnelm/elm/internal/network/hidden"
 )
 
 // A job is a routine on fixed operands.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/source"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // A lexer cuts one line of an ARFF file into tokens.

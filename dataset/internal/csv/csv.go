@@ -8,7 +8,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/source"
-	"github.com/golearnelm/elm/internal/advice"
+	"github.com/golearnelm/elm/internal/data/advice"
 )
 
 // ReadHead finds the separator, the columns and the first row of data.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // isNumberedHeader recognises a row i of names that are evenly spaced numbers,

@@ -12,7 +12,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/source"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // A preview is the first lines of a CSV file, from which its layout is judged.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/internal/advice"
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // In a multi-label file a row starts with a list such as "1,4", which may be empty. Each

@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/golearnelm/elm/internal/cell"
+	"github.com/golearnelm/elm/internal/data/cell"
 )
 
 // A Form is what one cell looks like.

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/golearnelm/elm/internal/experiment/reporttest"
+	"github.com/golearnelm/elm/bench/experiment/reporttest"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 

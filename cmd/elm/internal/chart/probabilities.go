@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"github.com/golearnelm/elm/internal/metric"
+	"github.com/golearnelm/elm/internal/assess/metric"
 )
 
 // palette has colours that differ for most colour-blind readers too.

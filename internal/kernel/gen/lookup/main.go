@@ -40,7 +40,7 @@ func main() {
 		e.blend()
 		e.count()
 	}
-	if err := write("../../../lookup/lookup_amd64.s", ctx); err != nil {
+	if err := write("../../lookup/lookup_amd64.s", ctx); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -1,0 +1,97 @@
+// Package lookup holds the inner loops of a network whose input weights are a
+// table: a data row is a short list of table rows with weights, and the
+// pre-activations of its neurons are the weighted sum of those table rows. Row 0
+// of a table is the bias, which every data row takes once.
+//
+// The arithmetic is in float32, on [Width] neurons at a time, in assembly where
+// the processor allows and in plain Go elsewhere. It follows the active set of
+// package kernel. Every function checks its operands before it enters assembly,
+// and panics if they do not fit together.
+package lookup
+
+import "unsafe"
+
+//go:generate go run -C ../gen/lookup .
+
+// Width is the number of neurons that are computed together.
+const Width = 64
+
+// A Vector has a number for each of Width neurons.
+type Vector [Width]float32
+
+// Aligned returns n zero values that start at a cache line. T is [Vector] or
+// [Weights].
+func Aligned[T Vector | Weights](n int) []T {
+	const line = 64
+	var value T
+	storage := make([]T, n+1)
+	start := unsafe.Pointer(&storage[0])
+	skip := -uintptr(start) % line % unsafe.Sizeof(value)
+	return unsafe.Slice((*T)(unsafe.Add(start, skip)), n)
+}
+
+// An Entry is one look-up: a row of a table, and the factor on it.
+type Entry struct {
+	Row    uint32
+	Weight float32
+}
+
+// Rows is a list of data rows, each of which is a list of entries. The zero
+// value is an empty list.
+type Rows struct {
+	entries []Entry
+	spans   []span
+	last    uint32 // the highest table row of any entry
+}
+
+// A span is the place of a data row among the entries, or of a list among the knots.
+type span struct{ start, end int }
+
+// NewRows returns an empty list with room for so many rows and entries.
+func NewRows(rows, entries int) *Rows {
+	return &Rows{entries: make([]Entry, 0, entries), spans: make([]span, 0, rows)}
+}
+
+// Len returns the number of rows.
+func (r *Rows) Len() int { return len(r.spans) }
+
+// Append adds a copy of a row.
+func (r *Rows) Append(row []Entry) {
+	for _, e := range row {
+		r.last = max(r.last, e.Row)
+	}
+	r.spans = append(r.spans, span{len(r.entries), len(r.entries) + len(row)})
+	r.entries = append(r.entries, row...)
+}
+
+// Row returns the entries of row i, which the caller must not change.
+func (r *Rows) Row(i int) []Entry { return r.entries[r.spans[i].start:r.spans[i].end] }
+
+// Reset empties the list and keeps its storage.
+func (r *Rows) Reset() { *r = Rows{entries: r.entries[:0], spans: r.spans[:0]} }
+
+// A Batch is some rows of a list, in any order. The zero value is empty.
+type Batch struct {
+	rows  Rows
+	count int
+}
+
+// lookAhead is how many rows ahead the assembly asks for entries from memory. A
+// batch has that many empty spans after its last.
+const lookAhead = 4
+
+// Pick makes the batch the listed rows of r. It reuses the batch's storage.
+func (b *Batch) Pick(r *Rows, list []int32) {
+	spans := b.rows.spans[:0]
+	for _, i := range list {
+		spans = append(spans, r.spans[i])
+	}
+	spans = append(spans, make([]span, lookAhead)...)
+	b.rows, b.count = Rows{entries: r.entries, spans: spans, last: r.last}, len(list)
+}
+
+func require(ok bool) {
+	if !ok {
+		panic("lookup: the operands do not fit together")
+	}
+}

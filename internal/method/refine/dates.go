@@ -1,0 +1,89 @@
+package refine
+
+import (
+	"math"
+	"slices"
+
+	"github.com/golearnelm/elm/internal/data/calendar"
+	"github.com/golearnelm/elm/internal/network/tabled"
+)
+
+// A date has a table for each cycle of the calendar, and two of the time itself.
+//
+// The timeline has as many knots as any number, so it can learn a heatwave or a sale.
+// But a network that leans on it would carry its last days into all of the future. So
+// outside the training rows' time it gives the row for a missing value, and a share
+// of the training steps see the rows that way. The other table has few knots and
+// always holds, so the future keeps the level of the last year or so.
+
+const (
+	// undatedShare is the share of a row's weight that trains without the timelines.
+	undatedShare = 0.15
+	// A year has a knot about every three weeks: with more, it would learn the weather of
+	// single days.
+	yearBins = 18
+	// levelBins is the number of slow ramps for dates that do not show the whole year.
+	levelBins = 3
+	// dateTables is the most tables of a date.
+	dateTables = 5
+)
+
+// addDates adds the tables of a column of dates, given in ascending order.
+func (b *builder) addDates(sorted []float64, missing float64, cycles []calendar.Aspect) []tabled.Table {
+	var tables []tabled.Table
+	add := func(of calendar.Aspect, values, knots []float64) {
+		b.addKnots(values, knots, missing)
+		b.addMissing(missing)
+		tables = append(tables, tabled.Table{Of: of, Knots: knots})
+	}
+	for _, aspect := range cycles {
+		values := make([]float64, len(sorted))
+		for i, date := range sorted {
+			values[i] = aspect.Of(date)
+		}
+		sortNumbers(values)
+		bins := max(b.bins, 12) // twice that, or every hour, may have a knot
+		if aspect == calendar.TimeOfYear {
+			bins = yearBins
+		}
+		add(aspect, values, chooseKnots(values, bins))
+	}
+
+	first, last := sorted[0], sorted[len(sorted)-1]
+	slow := levelBins
+	if slices.Contains(cycles, calendar.TimeOfYear) {
+		slow = min(int(math.Round((last-first)/calendar.Year)), b.bins)
+	}
+	add(calendar.Value, sorted, slices.Compact(quantiles(sorted, slow)))
+	return append(tables, b.addTimeline(sorted, missing))
+}
+
+// addTimeline adds a table that has a further knot at each end, with the row for a
+// missing value.
+func (b *builder) addTimeline(sorted []float64, missing float64) tabled.Table {
+	knots := chooseKnots(sorted, b.bins)
+	gap := (knots[len(knots)-1] - knots[0]) / float64(len(knots))
+	first := len(b.rowOf)
+	b.rowOf = append(b.rowOf, 0)
+	missing += undatedShare * (b.rows - missing)
+	b.addKnots(sorted, knots, missing)
+	outside := b.addFlag(missing / b.rows)
+	b.rowOf[first] = outside
+	b.rowOf = append(b.rowOf, outside, outside)
+	b.timelines = append(b.timelines, [2]int{first, len(b.rowOf) - 1})
+	before, after := math.Nextafter(knots[0]-gap, math.Inf(-1)), math.Nextafter(knots[len(knots)-1]+gap, math.Inf(1))
+	return tabled.Table{Knots: slices.Concat([]float64{before}, knots, []float64{after})}
+}
+
+// finishDates says which rows a date takes without the timelines.
+func (b *builder) finishDates() {
+	if len(b.timelines) == 0 {
+		return
+	}
+	b.undated = slices.Clone(b.rowOf)
+	for _, rows := range b.timelines {
+		for i := rows[0]; i <= rows[1]; i++ {
+			b.undated[i] = b.rowOf[rows[1]]
+		}
+	}
+}

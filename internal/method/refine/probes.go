@@ -1,0 +1,52 @@
+package refine
+
+import (
+	"math"
+
+	"github.com/golearnelm/elm/internal/data/dense"
+)
+
+// probes are the rows on which a pruned layer is made to agree with the whole one.
+type probes []struct {
+	rows  *rows
+	list  []int32
+	share float64
+}
+
+const (
+	// mostProbes is plenty for a least-squares fit whose targets have no noise.
+	mostProbes = 4096
+	// With fewer rows than leastProbes, the chosen neurons could agree on those and nowhere
+	// else. Blends of rows make up the number, with blendShare of the weight. A blend has
+	// swapShare of a row's cells from other rows.
+	leastProbes = 2048
+	blendShare  = 0.1
+	swapShare   = 0.3
+)
+
+// probes draws this rank's share of the probes.
+func (f *fit) probes() (probes, error) {
+	random := f.random(forProbes, 0)
+	all := func(int) bool { return true }
+	quota := func(n int) int { return int(math.Ceil(f.share * float64(n))) }
+	list := make([]int32, min(quota(mostProbes), len(f.sample.weights)))
+	newDeck(f.sample, f.sample.list(all), random).deal(list)
+	if f.sampled >= leastProbes {
+		return probes{{f.sample, list, 1}}, nil
+	}
+
+	n, cells := quota(leastProbes-f.sampled), f.Sample.Cells
+	b := Block{dense.New(n, cells.Cols), dense.New(n, 0), make([]float64, n)}
+	for i := range n {
+		row := dense.Row(b.Cells, i)
+		copy(row, dense.Row(cells, int(list[i%len(list)])/f.layout.copies()))
+		for j := range row {
+			if random.Float64() < swapShare {
+				row[j] = dense.Row(cells, random.IntN(cells.Rows))[j]
+			}
+		}
+	}
+	blends := f.newRows(n)
+	err := blends.add(b, all)
+	return probes{{f.sample, list, 1 - blendShare}, {blends, blends.list(all), blendShare}}, err
+}
