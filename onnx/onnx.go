@@ -5,7 +5,7 @@
 // There is an input for each feature, by its name, with the shape rows × 1: a double,
 // or a string for a category. NaN, an empty string and an unseen category are
 // missing. A classifier's outputs are "label" and "probabilities", and a regressor's
-// is "prediction". docs/onnx.md has the details.
+// is "prediction". docs/serving.md has the details.
 package onnx
 
 import (

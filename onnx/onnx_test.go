@@ -43,7 +43,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestDocumentedPythonRuns(t *testing.T) {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile("../docs/onnx.md"))), "```python\n")
+	_, rest, _ := strings.Cut(string(must(os.ReadFile("../docs/serving.md"))), "```python\n")
 	program, _, _ := strings.Cut(rest, "```")
 	cmd := exec.Command(needPython(t), "-c", program)
 	cmd.Dir = t.TempDir()

@@ -2,7 +2,7 @@
 // learning machine adapted to noise based on optimization algorithms": it fits
 // noisy samples of a polynomial by Moore-Penrose, gradient descent and
 // Levenberg-Marquardt. It prints the paper's Table 2 as Markdown, and can draw its
-// two figures. docs/noise.md explains the method.
+// two figures. docs/results.md explains the method.
 //
 //	go run ./examples/noise [-images DIR] [-trials N] [-seed N]
 package main

@@ -1,38 +1,30 @@
-// Readme is the program in the README: it trains, saves, loads and predicts.
+// Readme is the README's second program: it trains the default model on the Fiji
+// earthquakes, saves it, and serves a record. Run it from the repository's root.
 package main
 
 import (
 	"fmt"
 	"log"
-	"strings"
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
-const loans = `income,home,repaid
-21,rent,no
-25,own,no
-28,rent,no
-33,rent,no
-52,own,yes
-58,rent,yes
-64,own,yes
-71,own,yes`
-
 func main() {
-	data, err := dataset.Read(strings.NewReader(loans)) // Load reads a CSV, ARFF or LIBSVM file
+	data, err := dataset.Load("testdata/quakes.csv") // 1000 earthquakes, the magnitude last
 	check(err)
-	classifier := golearnelm.NewRefinedELM() // it needs no settings
-	check(classifier.Fit(data))
-	check(classifier.Save("loans.elm"))
+	regressor := golearnelm.NewRefinedRegressor()
+	check(regressor.Fit(data))
+	check(regressor.Save("quakes.elm"))
 
-	model, err := sparsemodel.Load("loans.elm") // in a server: no golearn, no training data
+	model, err := sparsemodel.Load("quakes.elm") // in a server: no golearn, no training data
 	check(err)
-	label, err := model.Label([]float64{60, model.Category(1, "own")})
+	row, err := model.RowFromJSON([]byte(`{"lat": -20.4, "long": 181.6, "depth": 562, "stations": 61}`))
 	check(err)
-	fmt.Println(label) // yes
+	magnitude := make([]float64, model.Outputs())
+	check(model.Scores(magnitude, row))
+	fmt.Printf("Magnitude: %.1f\n", magnitude[0]) // about 5
 }
 
 func check(err error) {
