@@ -2,35 +2,27 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
 )
 
-// autoModel stands for refined or grelm, whichever suits the flags and the data.
-const autoModel = "auto"
-
 // narrow settles --model auto if a flag asks for what the refined model lacks. The
 // method that has it is grelm, or across ranks dgrelm.
-func (m *modelFlags) narrow(otherwise string) {
-	if m.model != autoModel {
-		return
-	}
+func (m *modelFlags) narrow(otherwise *method) {
 	for _, s := range settings {
 		neurons, _ := m.given[s.flag].(int)
 		tooMany := s.flag == "neurons" && neurons > golearnelm.MaxRefinedNeurons
-		if m.has(s.flag) && (tooMany || s.flag == "scaling" || !slices.Contains(modelsWith(s), "refined")) {
+		if m.has(s.flag) && (tooMany || !refined.has(s) || refined.ignores(m, s.flag) != "") {
 			m.choose(otherwise, "because of --"+s.flag)
-			return
 		}
 	}
 }
 
 // choose settles --model auto, unless it is settled.
-func (m *modelFlags) choose(model, reason string) {
-	if m.model == autoModel {
-		m.model, m.reason = model, reason
+func (m *modelFlags) choose(chosen *method, reason string) {
+	if m.method == nil {
+		m.method, m.reason = chosen, reason
 	}
 }
 
@@ -38,9 +30,9 @@ func (m *modelFlags) choose(model, reason string) {
 func (m *modelFlags) chooseFor(s dataset.Summary) {
 	if s.Sparse {
 		if budget, _ := m.given["max-neurons"].(int); budget > 0 && budget < outputsOf(s) {
-			m.choose("grelm", "as --max-neurons leaves no neuron for the direct links of each output")
+			m.choose(grelm, "as --max-neurons leaves no neuron for the direct links of each output")
 		}
-		m.choose("refined", "as it links sparse inputs directly to the outputs")
+		m.choose(refined, "as it links sparse inputs directly to the outputs")
 	}
 	features := 0
 	for _, c := range s.Columns {
@@ -50,9 +42,9 @@ func (m *modelFlags) chooseFor(s dataset.Summary) {
 	}
 	rows := s.Rows - s.Unlabelled
 	if !golearnelm.SuitsRefined(rows, features) {
-		m.choose("grelm", fmt.Sprintf("as it suits a table of %s and %s", count(rows, "row"), count(features, "feature")))
+		m.choose(grelm, fmt.Sprintf("as it suits a table of %s and %s", count(rows, "row"), count(features, "feature")))
 	}
-	m.choose("refined", "as the data is large enough to train the layer")
+	m.choose(refined, "as the data is large enough to train the layer")
 }
 
 // outputsOf returns the number of a model's outputs. Two classes share one.
@@ -71,22 +63,5 @@ type autoChoice struct {
 func (c autoChoice) writeReason(p *page) {
 	if c.Reason != "" {
 		p.row("chosen", "by --model auto, "+c.Reason)
-	}
-}
-
-// unusedSetting is the value in JSON of a setting that GR-ELM has and the refined model
-// lacks. A script that reads the default model's settings finds them for either.
-const unusedSetting = "unused"
-
-func (s *modelSummary) addUnusedSettings() {
-	if s.Model != "refined" {
-		return
-	}
-	names := []string{"c", "lambda1", "lambda2", "loss", "rho", "scaling", "tolerance", "weight_scale"}
-	if s.Task == regress {
-		names = append(names, "intercept", "scale_targets")
-	}
-	for _, name := range names {
-		s.Settings[name] = unusedSetting
 	}
 }

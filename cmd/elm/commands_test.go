@@ -12,6 +12,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 func TestDescribe(t *testing.T) {
@@ -100,8 +101,12 @@ func TestSettingsReachTheModel(t *testing.T) {
 
 func TestEveryFieldHasAFlag(t *testing.T) {
 	texts := []string{"1", "true", "1G", "a=1", "tanh", "range", "absolute", "rbf", "single", train(t, iris), "f1"}
-	for _, model := range modelNames {
-		for _, e := range estimators(model) {
+	for _, model := range methods {
+		for _, task := range []table.Task{table.Regression, table.Classification} {
+			e := model.estimator(task)
+			if e == nil {
+				continue
+			}
 			for _, f := range reflect.VisibleFields(reflect.TypeOf(e).Elem()) {
 				if !f.IsExported() || f.Anonymous || f.Name == "SoftScores" {
 					continue
@@ -117,7 +122,7 @@ func TestEveryFieldHasAFlag(t *testing.T) {
 		}
 	}
 	for _, s := range settings {
-		if len(modelsWith(s)) == 0 {
+		if !slices.ContainsFunc(methods, func(m *method) bool { return m.has(s) }) {
 			t.Errorf("no estimator has the field of --%s", s.flag)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // A validation is a run of elm cv.
@@ -25,10 +26,10 @@ func (a *app) cvCommand() *cobra.Command {
 	v := &validation{app: a}
 	cmd := newCommand("cv DATA...", "Score a method by cross-validation: on random folds, by --group, or forwards in --time", v.run)
 	cmd.Flags().IntVar(&v.folds, "folds", 5, "the number `N` of folds")
+	v.data.addTraining(cmd.Flags())
+	v.model.add(cmd.Flags())
 	a.addJSONFlag(cmd)
 	v.plots.add(cmd.Flags())
-	v.model.add(cmd.Flags())
-	v.data.addTraining(cmd.Flags())
 	return cmd
 }
 
@@ -72,7 +73,7 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	if err := v.plots.save(ctx, v.app, t); err != nil {
 		return err
 	}
-	r := &validationResult{Model: v.model.model, Folds: v.folds, autoChoice: autoChoice{v.model.reason}, scores: t.scores(summary.Rows)}
+	r := &validationResult{Model: v.model.method.name, Folds: v.folds, autoChoice: autoChoice{v.model.reason}, scores: t.scores(summary.Rows)}
 	r.Untested, r.Unlabelled = r.Unlabelled-summary.Unlabelled, summary.Unlabelled
 	r.Group, _ = v.model.given["group"].(string)
 	r.Time, _ = v.model.given["time"].(string)
@@ -100,8 +101,8 @@ func (v *validation) noteFolds(reports []golearnelm.Report) {
 }
 
 // compare tallies the predictions of a cross-validation.
-func compare(outcome *golearnelm.Validation, task string, targets []string) (*tally, error) {
-	if task == multilabel {
+func compare(outcome *golearnelm.Validation, task table.Task, targets []string) (*tally, error) {
+	if task == table.MultiLabel {
 		t := newLabelTally(outcome.Labels)
 		return t, t.addYesNo(outcome.Tested, outcome.Probabilities)
 	}
@@ -127,11 +128,11 @@ type heldOut struct {
 	RMSE     *number `json:"rmse,omitempty"`
 }
 
-func newHeldOut(task string, score float64) heldOut {
-	if task == classify {
+func newHeldOut(task table.Task, score float64) heldOut {
+	if task == table.Classification {
 		return heldOut{Accuracy: new(number(score))}
 	}
-	if task == multilabel {
+	if task == table.MultiLabel {
 		return heldOut{MicroF1: new(number(score))}
 	}
 	return heldOut{RMSE: new(number(score))}

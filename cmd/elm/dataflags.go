@@ -9,39 +9,40 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
-// The values of --task.
-const (
-	classify   = "classify"
-	regress    = "regress"
-	multilabel = "multilabel"
-)
-
-// dataFlags are the flags that say how to read a data file.
+// dataFlags are the flags that tell how to read a data file.
 type dataFlags struct {
 	ignored []string
 	options []dataset.Option
-	task    string
+	// taskGiven tells that --task is among the options.
+	taskGiven bool
 }
 
 // addTraining defines the flags for a file whose columns are not yet known.
 func (d *dataFlags) addTraining(flags *pflag.FlagSet) {
-	flags.Func("task", "the `TASK`: classify, regress, or multilabel for several yes/no targets (default: judged by the target)", func(task string) error {
-		d.task = strings.ToLower(task)
-		d.options = append(d.options, dataset.Task(d.task))
-		return oneOf(d.task, classify, regress, multilabel)
-	})
 	d.add(flags)
-	d.addColumns(flags, "categorical", "read a `COLUMN` as categories; repeatable", dataset.AsCategorical)
-	d.addColumns(flags, "not-missing", "a `WORD` such as NA that is a category, not a missing cell; repeatable", dataset.NotMissing)
-	d.addCount(flags, "indexes", "the highest index `N` of a LIBSVM file", dataset.Indexes)
+	flags.Func("task", "the `TASK`: classify, regress, or multilabel for several yes/no targets (default: judged by the target)", func(text string) error {
+		task, err := enum(table.Classification, table.Regression, table.MultiLabel)(text)
+		d.taskGiven, d.options = true, append(d.options, dataset.Task(task.String()))
+		return err
+	})
+	reading.add(flags, func(flags *pflag.FlagSet) {
+		d.addColumns(flags, "categorical", "read a `COLUMN` as categories; repeatable", dataset.AsCategorical)
+		d.addColumns(flags, "not-missing", "a `WORD` such as NA that is a category, not a missing cell; repeatable", dataset.NotMissing)
+		d.addCount(flags, "indexes", "the highest index `N` of a LIBSVM file", dataset.Indexes)
+	})
 }
 
 // add defines the flags for any file.
 func (d *dataFlags) add(flags *pflag.FlagSet) {
 	d.addColumns(flags, "target", "the `COLUMN` to predict, by name or number from 1; repeatable", dataset.Target)
 	flags.StringArrayVar(&d.ignored, "ignore", nil, "leave a `COLUMN` out; repeatable")
+	reading.add(flags, d.addReading)
+}
+
+func (d *dataFlags) addReading(flags *pflag.FlagSet) {
 	d.addColumns(flags, "missing", "one more `WORD` for a missing cell; repeatable", dataset.Missing)
 	d.addText(flags, "format", "the file's `FORMAT`: csv, arff or libsvm", dataset.Format)
 	d.addText(flags, "encoding", "the file's character set, by `NAME`, such as windows-1251", dataset.Encoding)
@@ -115,14 +116,14 @@ func (a *app) open(ctx context.Context, paths []string, d *dataFlags, more ...da
 }
 
 // taskOf returns the task that a file was read for.
-func taskOf(s dataset.Summary) string {
+func taskOf(s dataset.Summary) table.Task {
 	if s.MultiLabel {
-		return multilabel
+		return table.MultiLabel
 	}
 	if len(s.Classes) > 0 {
-		return classify
+		return table.Classification
 	}
-	return regress
+	return table.Regression
 }
 
 // targetsOf returns a file's target columns.

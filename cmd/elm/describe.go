@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 func (a *app) describeCommand() *cobra.Command {
@@ -30,7 +31,7 @@ type description struct {
 	Unlabelled int          `json:"unlabelled_rows"`
 	Features   int          `json:"features"`
 	Missing    int          `json:"missing"`
-	Task       string       `json:"task"`
+	Task       table.Task   `json:"task"`
 	Targets    []string     `json:"targets"`
 	Classes    int          `json:"classes"`
 	PerClass   []classCount `json:"per_class,omitempty"`
@@ -81,7 +82,7 @@ func (d *description) write(p *page) {
 	p.row("missing cells", d.Missing)
 	p.row("target", strings.Join(d.Targets, ", "))
 	p.row("task", d.Task)
-	if d.Task == classify {
+	if d.Task == table.Classification {
 		p.row("classes", d.Classes)
 	}
 	p.row()
@@ -93,7 +94,7 @@ func (d *description) write(p *page) {
 		}
 		p.row(i+1, c.Name, typeText(c.Type, c.Categories), c.Missing, role)
 	}
-	if d.Task == classify {
+	if d.Task == table.Classification {
 		p.row()
 		p.row("class", "rows", "share")
 		for _, c := range d.PerClass {

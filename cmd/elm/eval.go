@@ -12,6 +12,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
@@ -32,7 +33,7 @@ func (a *app) evalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := cmp.Or(plots.checkTask(newModelSummary(m).Task), requireTargets(m, f)); err != nil {
+		if err := cmp.Or(plots.checkTask(table.TaskOf(m)), requireTargets(m, f)); err != nil {
 			return err
 		}
 		if err := evaluate(ctx, t, m, f); err != nil {

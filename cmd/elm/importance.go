@@ -8,6 +8,7 @@ import (
 
 	"github.com/golearnelm/elm/cmd/elm/internal/chart"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // A shuffling is a run of elm importance.
@@ -49,7 +50,7 @@ func (s *shuffling) run(ctx context.Context, args []string) error {
 		return err
 	}
 	r := &importances{Rows: found.Rows, Measure: "rmse", name: "RMSE", Error: number(found.Error)}
-	if newModelSummary(m).Task != regress {
+	if table.TaskOf(m) != table.Regression {
 		r.Measure, r.name = "brier", "Brier score"
 	}
 	var names []string

@@ -12,6 +12,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
@@ -30,7 +31,7 @@ func (a *app) inspectCommand() *cobra.Command {
 // A modelSummary is what train and inspect both tell of a model.
 type modelSummary struct {
 	Model    string            `json:"model"`
-	Task     string            `json:"task"`
+	Task     table.Task        `json:"task"`
 	Targets  []string          `json:"targets"`
 	Classes  int               `json:"classes"`
 	Neurons  int               `json:"neurons"`
@@ -39,26 +40,19 @@ type modelSummary struct {
 }
 
 func newModelSummary(m *sparsemodel.Model) modelSummary {
-	s := modelSummary{Task: regress, Targets: m.Targets(), Classes: len(m.Classes()), Neurons: m.Neurons(), Settings: map[string]string{}}
-	if s.Classes > 0 {
-		s.Task = classify
-	}
-	if m.MultiLabel() {
-		s.Task = multilabel
-	}
+	s := modelSummary{Task: table.TaskOf(m), Targets: m.Targets(), Classes: len(m.Classes()), Neurons: m.Neurons(), Settings: map[string]string{}}
 	maps.Copy(s.Settings, m.Settings())
 	s.Model = s.Settings["method"]
 	delete(s.Settings, "method")
 	delete(s.Settings, cell.ReadingsKey)
-	s.addUnusedSettings()
 	return s
 }
 
 func (s *modelSummary) writeHead(p *page) {
 	p.row("model", s.Model)
 	s.writeReason(p)
-	task := s.Task + " " + strings.Join(s.Targets, ", ")
-	if s.Task == classify {
+	task := s.Task.String() + " " + strings.Join(s.Targets, ", ")
+	if s.Task == table.Classification {
 		task += " (" + count(s.Classes, "class") + ")"
 	}
 	p.row("task", task)
@@ -116,9 +110,7 @@ func (s *inspection) write(p *page) {
 	p.row()
 	p.row("setting", "value")
 	for _, name := range slices.Sorted(maps.Keys(s.Settings)) {
-		if s.Settings[name] != unusedSetting {
-			p.row(name, s.Settings[name])
-		}
+		p.row(name, s.Settings[name])
 	}
 	p.row()
 	p.row("feature", "type")

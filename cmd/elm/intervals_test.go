@@ -26,7 +26,7 @@ func BenchmarkIntervals(b *testing.B) {
 	}
 	var total, sets float64
 	for line := range strings.Lines(content(filepath.Join(*tables, "sets.tsv"))) {
-		if cells := strings.Split(line, "\t"); cells[1] == regress {
+		if cells := strings.Split(line, "\t"); cells[1] == "regress" {
 			covered := coveredRows(b, filepath.Join(*tables, cells[0]+".csv"))
 			fifth := len(covered) / 5
 			fmt.Printf("%-20s %.1f  %.1f  %.1f\n", cells[0], percentOf(covered), percentOf(covered[:fifth]), percentOf(covered[len(covered)-fifth:]))

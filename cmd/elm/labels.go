@@ -70,7 +70,7 @@ func newLabelTotals(f metric.LabelFigures) totals {
 // labelScores is [tally.scores] for several labels.
 func (t *tally) labelScores(rows int) scores {
 	l := t.labels
-	s := scores{Task: multilabel, Rows: l.Rows, Unlabelled: rows - l.Rows, totals: newLabelTotals(l.Figures()), Baseline: newLabelTotals(l.Baseline())}
+	s := scores{Task: table.MultiLabel, Rows: l.Rows, Unlabelled: rows - l.Rows, totals: newLabelTotals(l.Figures()), Baseline: newLabelTotals(l.Baseline())}
 	for k, name := range t.targets {
 		n, precision, recall, f1 := l.Label(k)
 		s.PerLabel = append(s.PerLabel, classScore{classCount{name, n}, number(precision), number(recall), number(f1)})

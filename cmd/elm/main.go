@@ -63,7 +63,7 @@ type app struct {
 	progress *progress
 	json     bool
 	rank     int        // in an MPI job
-	notes    []string   // all that note has said
+	notes    []string   // all the notes so far
 	saving   sync.Mutex // held while a temporary file exists
 }
 
@@ -143,13 +143,13 @@ func operands(names ...string) cobra.PositionalArgs {
 	}
 }
 
-// newCommand returns a command that takes the operands in its use line, and
-// lists its flags in the order of their definition.
+// newCommand returns a command that takes the operands in its use line.
 func newCommand(use, short string, run func(ctx context.Context, args []string) error) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: operands(strings.Fields(use)[1:]...),
 		RunE: func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), args) },
 	}
 	cmd.Flags().SortFlags = false
+	cmd.SetUsageFunc(writeUsage)
 	return cmd
 }

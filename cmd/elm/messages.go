@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/golearnelm/elm/internal/data/advice"
@@ -17,8 +16,8 @@ func settingFlag(field string) string {
 	if field == "WithForgetting" {
 		return "--forget"
 	}
-	if i := slices.IndexFunc(settings, func(s setting) bool { return s.field == field }); i >= 0 {
-		return "--" + settings[i].flag
+	if s, ok := settingFor(field); ok {
+		return "--" + s.flag
 	}
 	return field
 }

@@ -11,65 +11,47 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/data/table"
 )
-
-var modelNames = []string{"refined", "elm", "grelm", "dgrelm", "kernel", "gd", "lm"}
-
-// estimators returns a new estimator of the model for each task that it can do.
-func estimators(model string) map[string]golearnelm.Estimator {
-	type byTask = map[string]golearnelm.Estimator
-	return map[string]byTask{
-		"refined": {classify: golearnelm.NewRefinedELM(), regress: golearnelm.NewRefinedRegressor()},
-		"elm":     {classify: golearnelm.NewELM(), regress: golearnelm.NewELMRegressor()},
-		"grelm":   {classify: golearnelm.NewGRELM(), regress: golearnelm.NewGRRegressor()},
-		"dgrelm":  {classify: golearnelm.NewDGRELM(), regress: golearnelm.NewDGRRegressor()},
-		"kernel":  {classify: golearnelm.NewKernelELM(), regress: golearnelm.NewKernelRegressor()},
-		"gd":      {regress: golearnelm.NewGDRegressor()},
-		"lm":      {regress: golearnelm.NewLMRegressor()},
-	}[model]
-}
-
-// in returns the estimator's field for a setting, which is not valid if it
-// has none.
-func (s setting) in(e golearnelm.Estimator) reflect.Value {
-	return reflect.ValueOf(e).Elem().FieldByName(s.field)
-}
-
-// modelsWith returns the models that have a setting for some task.
-func modelsWith(s setting) []string {
-	return slices.DeleteFunc(slices.Clone(modelNames), func(model string) bool {
-		return !slices.ContainsFunc(slices.Collect(maps.Values(estimators(model))), func(e golearnelm.Estimator) bool { return s.in(e).IsValid() })
-	})
-}
 
 // modelFlags are the flags that choose and set up an estimator.
 type modelFlags struct {
-	model  string
-	reason string         // why auto took the model
+	method *method        // nil while --model auto is not settled
+	reason string         // why auto took the method
 	given  map[string]any // by flag
 }
 
 func (m *modelFlags) add(flags *pflag.FlagSet) {
-	m.model, m.given = autoModel, make(map[string]any)
-	flags.Func("model", "the `METHOD`: auto (default: refined, or grelm for small or wide data), refined, elm, grelm, dgrelm, kernel, gd or lm", func(text string) error {
-		m.model = strings.ToLower(text)
-		return oneOf(m.model, append([]string{autoModel}, modelNames...)...)
+	flags.Func("model", "the `METHOD`: auto (default: refined, or grelm for small or wide data), "+methodsThat(anyMethod), func(text string) (err error) {
+		m.method, err = parseMethod(strings.ToLower(text))
+		return err
 	})
 	for _, s := range settings {
-		define := flags.Func
-		if s.isSwitch {
-			define = flags.BoolFunc
-		}
-		define(s.flag, s.usage, func(text string) error {
-			v, err := s.parse(text)
-			if earlier, ok := m.given[s.flag].(map[string]float64); ok && err == nil {
-				maps.Copy(earlier, v.(map[string]float64))
-			} else {
-				m.given[s.flag] = v
-			}
-			return err
-		})
+		s.heading.add(flags, func(flags *pflag.FlagSet) { m.addSetting(flags, s) })
 	}
+}
+
+// addSetting defines a setting's flag. The values of a repeatable one add up.
+func (m *modelFlags) addSetting(flags *pflag.FlagSet, s setting) {
+	if m.given == nil {
+		m.given = make(map[string]any)
+	}
+	define := flags.Func
+	if s.isSwitch {
+		define = flags.BoolFunc
+	}
+	define(s.flag, s.usage, func(text string) error {
+		v, err := s.parse(text)
+		switch earlier := m.given[s.flag].(type) {
+		case map[string]float64:
+			maps.Copy(earlier, v.(map[string]float64))
+		case []string:
+			m.given[s.flag] = append(earlier, v.([]string)...)
+		default:
+			m.given[s.flag] = v
+		}
+		return err
+	})
 }
 
 func (m *modelFlags) has(flag string) bool { return m.given[flag] != nil }
@@ -82,13 +64,13 @@ func (m *modelFlags) fixed(flag string) bool {
 // check refuses the flags that would have no effect, as far as that can be told
 // without the data.
 func (m *modelFlags) check() error {
-	m.narrow("grelm")
+	m.narrow(grelm)
 	for _, s := range settings {
 		if !m.has(s.flag) {
 			continue
 		}
-		if models := modelsWith(s); m.model != autoModel && !slices.Contains(models, m.model) {
-			return usagef("--model %s does not use --%s, which is for %s", m.model, s.flag, either(models))
+		if m.method != nil && !m.method.has(s) {
+			return usagef("--model %v does not use --%s, which is for %s", m.method, s.flag, methodsThat(func(m *method) bool { return m.has(s) }))
 		}
 		if reason := m.whyUnused(s.flag); reason != "" {
 			return usagef("--%s is not used %s", s.flag, reason)
@@ -107,38 +89,32 @@ func (m *modelFlags) whyUnused(flag string) string {
 		return "with --layer"
 	case flag == "parsimony" && m.fixed("lambda1"):
 		return "when --lambda1 is a number"
-	case flag == "scaling" && m.model == "refined":
-		return "by --model refined, which learns each feature's scale"
-	case flag == "degree" && m.given["kernel"] != golearnelm.Polynomial:
-		return "without --kernel polynomial"
-	case searched == "gamma" && m.given["kernel"] == golearnelm.Linear:
-		return "by --kernel linear"
-	case (flag == "tolerance" || flag == "max-iterations") && m.model == "elm" && m.given["loss"] != golearnelm.AbsoluteLoss:
-		return "by --model elm without --loss absolute"
+	case m.method != nil && m.method.ignores != nil:
+		return m.method.ignores(m, flag)
 	}
 	return ""
 }
 
 // task returns the task for a file and, unless --task has named it, says so. It also
 // settles --model auto.
-func (a *app) task(m *modelFlags, d *dataFlags, s dataset.Summary) (string, error) {
+func (a *app) task(m *modelFlags, d *dataFlags, s dataset.Summary) (table.Task, error) {
 	task, targets := taskOf(s), targetsOf(s)
-	if i := slices.IndexFunc(targets, func(c dataset.Column) bool { return c.Kind == dataset.Categorical }); i >= 0 && len(targets) > 1 && task != multilabel {
-		return "", fmt.Errorf("several targets must all be numbers, but %q has classes; train a model for it alone or, if all are yes or no, give --task multilabel", targets[i].Name)
+	if i := slices.IndexFunc(targets, func(c dataset.Column) bool { return c.Kind == dataset.Categorical }); i >= 0 && len(targets) > 1 && task != table.MultiLabel {
+		return 0, fmt.Errorf("several targets must all be numbers, but %q has classes; train a model for it alone or, if all are yes or no, give --task multilabel", targets[i].Name)
 	}
 	m.chooseFor(s)
-	if m.blank(task) == nil {
-		if d.task == classify || task == multilabel || targets[0].Kind == dataset.Categorical {
-			return "", usagef("--model %s predicts numbers, but the target %q has classes", m.model, targets[0].Name)
+	if m.method.estimator(task) == nil {
+		if d.taskGiven || task == table.MultiLabel || targets[0].Kind == dataset.Categorical {
+			return 0, usagef("--model %v predicts numbers, but the target %q has classes", m.method, targets[0].Name)
 		}
-		task = regress
+		task = table.Regression
 	}
 	names := strings.Trim(fmt.Sprintf("%q", namesOf(targets)), "[]")
 	switch {
-	case d.task != "" || a.rank > 0:
-	case task == multilabel:
+	case d.taskGiven || a.rank > 0:
+	case task == table.MultiLabel:
 		a.note("the task is multilabel, with %s", count(len(targets), "label"))
-	case task == regress:
+	case task == table.Regression:
 		a.note("the task is to regress %s", names)
 	case targets[0].Kind == dataset.Categorical:
 		a.note("the task is to classify %s, which has %s", names, count(classesIn(s), "class"))
@@ -148,26 +124,26 @@ func (a *app) task(m *modelFlags, d *dataFlags, s dataset.Summary) (string, erro
 	return task, nil
 }
 
-// blank returns the model's estimator for a task with its defaults, or nil if it has none.
-func (m *modelFlags) blank(task string) golearnelm.Estimator {
-	if task == multilabel {
-		task = classify
+// estimator returns the estimator that the flags describe.
+func (m *modelFlags) estimator(task table.Task) (golearnelm.Estimator, error) {
+	e := m.method.estimator(task)
+	if flag := m.set(e); flag != "" {
+		return nil, usagef("--%s is not used when the task is to %v", flag, task)
 	}
-	return estimators(m.model)[task]
+	return e, nil
 }
 
-// estimator returns the estimator that the flags describe.
-func (m *modelFlags) estimator(task string) (golearnelm.Estimator, error) {
-	e := m.blank(task)
+// set gives an estimator the settings of the flags, up to the first that it lacks.
+func (m *modelFlags) set(e golearnelm.Estimator) (lacked string) {
 	for _, s := range settings {
 		if !m.has(s.flag) {
 			continue
 		}
 		field := s.in(e)
 		if !field.IsValid() {
-			return nil, usagef("--%s is not used when the task is to %s", s.flag, task)
+			return s.flag
 		}
 		field.Set(reflect.ValueOf(m.given[s.flag]))
 	}
-	return e, nil
+	return ""
 }

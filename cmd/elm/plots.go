@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/golearnelm/elm/cmd/elm/internal/chart"
-	"github.com/golearnelm/elm/golearnelm"
 	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // A plotFlag names a file to draw in.
@@ -54,11 +54,11 @@ func (s *scorePlots) check(inputs ...string) error {
 	return cmp.Or(s.plot.check(inputs...), s.curves.check(append(inputs, s.plot.path)...))
 }
 
-func (s *scorePlots) checkTask(task string) error {
-	if task == multilabel && s.plot.path+s.curves.path != "" {
+func (s *scorePlots) checkTask(task table.Task) error {
+	if task == table.MultiLabel && s.plot.path+s.curves.path != "" {
 		return usagef("--plot and --curves are not for several labels")
 	}
-	if s.curves.path != "" && task != classify {
+	if s.curves.path != "" && task != table.Classification {
 		return usagef("--curves is for a classifier; --plot shows a regressor's errors")
 	}
 	return nil
@@ -96,7 +96,7 @@ func (t *training) figure() (*chart.Figure, error) {
 	if r := t.estimator.Report(); len(r.Loss) > 0 {
 		return chart.Descent(r.Loss, r.HoldoutLoss)
 	}
-	e, ok := t.estimator.(interface{ Path() *golearnelm.Path })
+	e, ok := t.estimator.(pruner)
 	if !ok || e.Path() == nil {
 		return nil, errors.New("the fit made no search for --lambda1, so there is nothing to draw")
 	}

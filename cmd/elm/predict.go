@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
@@ -70,18 +71,19 @@ func (p *prediction) run(ctx context.Context, args []string) error {
 
 // outputs returns what the flags ask of a model.
 func (p *prediction) outputs(m *sparsemodel.Model, path string) ([]output, error) {
-	classifies := len(m.Classes()) > 0 || m.MultiLabel()
+	task := table.TaskOf(m)
 	switch {
-	case p.proba && !classifies:
+	case p.proba && task == table.Regression:
 		return nil, usagef("--proba is for classifiers, and %s predicts numbers", path)
-	case p.coverage > 0 && classifies:
+	case p.coverage > 0 && task != table.Regression:
 		return nil, usagef("--interval is for regressors, and %s predicts classes; --proba tells how sure it is", path)
 	}
 	outputs := []output{numberOutput(m.Targets(), m.BatchScores)}
 	answers := m.Classes()
-	if m.MultiLabel() {
+	switch task {
+	case table.MultiLabel:
 		outputs[0], answers = yesNoOutput(m), m.Targets()
-	} else if classifies {
+	case table.Classification:
 		outputs[0] = labelOutput(m)
 	}
 	if p.proba {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/parallel"
 	"github.com/golearnelm/elm/parallel/mpi"
@@ -22,14 +23,14 @@ const rankField = "{rank}"
 // runRanks is one rank's part in elm train --mpi. Rank 0 saves the model once all
 // have succeeded.
 func (t *training) runRanks(ctx context.Context) error {
-	t.model.narrow("dgrelm")
+	t.model.narrow(dgrelm)
 	if t.statistics != "" {
-		t.model.choose("dgrelm", "because of --statistics")
+		t.model.choose(dgrelm, "because of --statistics")
 	}
-	t.model.choose("refined", "because of --mpi")
+	t.model.choose(refined, "because of --mpi")
 	switch {
-	case t.model.model != "dgrelm" && t.model.model != "refined":
-		return usagef("--mpi needs --model refined or dgrelm")
+	case !t.model.method.distributed:
+		return usagef("--mpi needs --model %s", methodsThat(func(m *method) bool { return m.distributed }))
 	case t.model.has("shards"):
 		return usagef("--shards is not used with --mpi, where each rank is a shard")
 	case !strings.Contains(t.mpi, rankField):
@@ -88,9 +89,9 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 }
 
 // agreeOnTask returns an error unless all ranks have judged their targets alike.
-func agreeOnTask(ctx context.Context, group parallel.Reducer, task string) error {
+func agreeOnTask(ctx context.Context, group parallel.Reducer, task table.Task) error {
 	classifiers := []float64{0}
-	if task != regress {
+	if task != table.Regression {
 		classifiers[0] = 1
 	}
 	if err := group.AllReduce(ctx, classifiers); err != nil {

@@ -15,10 +15,18 @@ import (
 )
 
 // releasedFile has a line for each command line below, with the flags or the JSON
-// keys that it gave in the release.
+// keys that it gave in the release at commit 1ffe171.
 const releasedFile = "testdata/released.txt"
 
 var released = flag.String("released", "", "write "+releasedFile+" from the release whose command is this `PROGRAM`")
+
+// withdrawn reports whether a flag or a key of the release is gone on purpose. Each has
+// its step in CHANGELOG.md.
+func withdrawn(command, name string) bool {
+	// The refined model had GR-ELM's settings, as "unused".
+	unused := regexp.MustCompile(`^\.settings\.(c|lambda1|lambda2|loss|rho|scaling|tolerance|weight_scale|intercept|scale_targets):string$`)
+	return strings.Contains(command, "REFINED") && unused.MatchString(name)
+}
 
 // awkwardTable has a date, a category, a missing word and a column of free text.
 var awkwardTable = lines("day,town,note,x,w,y", 60, func(i int) string {
@@ -31,12 +39,15 @@ func releasedLines() []string {
 	const small, fixed = " --neurons 8", " --neurons 8 --weight-scale 1 --c 10"
 	all := []string{
 		"help describe", "help train", "help eval", "help predict", "help cv", "help inspect", "help",
+		"help update", "help importance", "help export",
 		"describe AWKWARD", "describe QUAKES",
 		"cv IRIS --folds 2" + small, "cv QUAKES --folds 2 --target depth,mag" + small,
+		"cv AWKWARD --folds 2 --group town --model elm" + fixed, "cv AWKWARD --folds 2 --time day --model elm" + fixed,
 	}
 	for _, training := range []string{
 		"IRIS" + small,
-		"QUAKES --target depth,mag" + small,
+		"LABELS --task multilabel --target a,b --model elm --precision single" + small,
+		"AWKWARD --positive q --threshold f1 --model elm" + small,
 		"AWKWARD --missing -1 --weight-column w --balanced --class-weight p=2 --tuning-folds 2 --model elm" + small,
 		"QUAKES --model elm --loss absolute --max-iterations 5" + fixed,
 		"IRIS --model elm --c-grid 1,10 --weight-scale-grid 0.5,1 --stream" + small,
@@ -51,7 +62,9 @@ func releasedLines() []string {
 	} {
 		all = append(all, "train "+training+" --out MODEL", "inspect MODEL", "eval MODEL "+strings.Fields(training)[0])
 	}
-	return all
+	return append(all,
+		"train QUAKES --target depth,mag --out REFINED"+small, "inspect REFINED", "eval REFINED QUAKES", "importance REFINED QUAKES",
+		"train IRIS --model elm --statistics STATISTICS --out MODEL"+fixed, "update STATISTICS IRIS --out MODEL", "importance MODEL IRIS")
 }
 
 func TestReleasedFlagsAndKeysRemain(t *testing.T) {
@@ -70,7 +83,7 @@ func TestReleasedFlagsAndKeysRemain(t *testing.T) {
 		}
 		offered := offers(command)
 		for name := range strings.FieldsSeq(promised) {
-			if !slices.Contains(offered, name) {
+			if !slices.Contains(offered, name) && !withdrawn(command, name) {
 				t.Errorf("elm %s no longer has %s", command, name)
 			}
 		}
@@ -92,7 +105,11 @@ func writeReleased(t *testing.T) {
 // its help or the keys in its JSON.
 func newSurvey(t *testing.T, run func(args []string) string) func(command string) []string {
 	files := map[string]string{
-		"IRIS": iris, "QUAKES": quakes, "AWKWARD": file(t, awkwardTable), "MODEL": filepath.Join(t.TempDir(), "model.elm"),
+		"IRIS": iris, "QUAKES": quakes, "AWKWARD": file(t, awkwardTable),
+		"LABELS": file(t, lines("x,a,b", 40, func(i int) string { return fmt.Sprintf("%d,%d,%d", i%10, i%10/5, i%2) })),
+	}
+	for _, name := range []string{"MODEL", "REFINED", "STATISTICS"} {
+		files[name] = filepath.Join(t.TempDir(), name)
 	}
 	return func(command string) []string {
 		args := strings.Fields(command)
@@ -152,5 +169,15 @@ func collectKeys(keys map[string]bool, path string, value any) {
 		keys[path+":boolean"] = true
 	default: // null is a figure that is undefined
 		keys[path+":number"] = true
+	}
+}
+
+func TestHelpHasTheEverydayFlagsFirst(t *testing.T) {
+	for _, command := range []string{"train", "cv"} {
+		groups := strings.Split(succeed(t, "help", command).out, "\n\n")[2:]
+		first := flagsIn(groups[0])
+		if len(groups) != len(headings) || len(first) > 12 || !slices.Contains(first, "--target=") {
+			t.Errorf("the help of %s has %d groups, and the first has %v", command, len(groups), first)
+		}
 	}
 }

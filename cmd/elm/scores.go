@@ -4,13 +4,14 @@ import (
 	"fmt"
 
 	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // scores are the figures that eval and cv have in common.
 type scores struct {
-	Task       string `json:"task"`
-	Rows       int    `json:"rows"`
-	Unlabelled int    `json:"unlabelled_rows"`
+	Task       table.Task `json:"task"`
+	Rows       int        `json:"rows"`
+	Unlabelled int        `json:"unlabelled_rows"`
 	totals
 	Baseline totals `json:"baseline"`
 	*classDetails
@@ -72,7 +73,7 @@ func (t *tally) scores(rows int) scores {
 	}
 	var s scores
 	if t.classes == nil {
-		s.Task, s.Rows = regress, t.residuals[0].Rows
+		s.Task, s.Rows = table.Regression, t.residuals[0].Rows
 		s.errorScores = newErrorScores(metric.Summarise(t.residuals...))
 		s.Baseline.errorScores = newErrorScores(metric.Baseline(t.residuals...))
 		for k, name := range t.targets {
@@ -80,7 +81,7 @@ func (t *tally) scores(rows int) scores {
 		}
 	} else {
 		c, p := t.classes.Confusion, t.classes.Probabilities
-		s.Task, s.Rows = classify, c.Rows
+		s.Task, s.Rows = table.Classification, c.Rows
 		s.classScores = newClassScores(c.Accuracy(), p.Figures())
 		s.Baseline.classScores = newClassScores(c.Commonest(), p.Baseline())
 		s.classDetails = &classDetails{Positive: t.classes.Positive(), Confusion: c.Matrix()}
@@ -95,11 +96,11 @@ func (t *tally) scores(rows int) scores {
 
 func (s *scores) writeTotals(p *page) {
 	p.row("rows", s.Rows)
-	if s.Task == multilabel {
+	if s.Task == table.MultiLabel {
 		s.writeLabelTotals(p)
 		return
 	}
-	if s.Task == regress {
+	if s.Task == table.Regression {
 		p.row()
 		p.row("", "model", "the mean")
 		p.row("RMSE", s.RMSE, s.Baseline.RMSE)
@@ -121,9 +122,9 @@ func (s *scores) writeTotals(p *page) {
 
 func (s *scores) writeDetails(p *page) {
 	switch {
-	case s.Task == classify:
+	case s.Task == table.Classification:
 		s.writeClasses(p)
-	case s.Task == multilabel:
+	case s.Task == table.MultiLabel:
 		s.writeLabels(p)
 	case len(s.PerTarget) > 1:
 		p.row()

@@ -1,21 +1,43 @@
 package main
 
 import (
+	"reflect"
+	"slices"
+	"strings"
+
 	"github.com/golearnelm/elm/golearnelm"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
 // A setting is a flag that sets the estimators' field of the given name.
 type setting struct {
+	heading            heading
 	flag, field, usage string
 	parse              func(string) (any, error)
 	isSwitch           bool
 }
 
-func newSetting[T any](flag, field string, parse func(string) (T, error), usage string) setting {
+func newSetting[T any](h heading, flag, field string, parse func(string) (T, error), usage string) setting {
 	_, isSwitch := any(*new(T)).(bool)
-	return setting{flag, field, usage, func(text string) (any, error) { return parse(text) }, isSwitch}
+	return setting{h, flag, field, usage, func(text string) (any, error) { return parse(text) }, isSwitch}
 }
+
+// settingFor returns the setting of a field.
+func settingFor(field string) (s setting, ok bool) {
+	i := slices.IndexFunc(settings, func(s setting) bool { return s.field == field })
+	if i < 0 {
+		return s, false
+	}
+	return settings[i], true
+}
+
+// in returns the estimator's field for a setting, which is not valid if it has none.
+func (s setting) in(e golearnelm.Estimator) reflect.Value {
+	return reflect.ValueOf(e).Elem().FieldByName(s.field)
+}
+
+// namesColumns reports whether the value is a column of the training file, or several.
+func (s setting) namesColumns() bool { return strings.Contains(s.usage, "`COLUMN`") }
 
 var (
 	whole  = orAuto(parseInt)
@@ -30,56 +52,58 @@ var (
 
 // settings has a flag for each field of each estimator, except SoftScores, which
 // serves golearn's ensembles. The word in back quotes names the flag's value.
+// A COLUMN may be given by number, and reaches its field by its name in the file.
 var settings = []setting{
-	newSetting("neurons", "Neurons", whole, "the `N` hidden neurons before pruning (default 384 for refined, otherwise 1000)"),
-	newSetting("max-neurons", "MaxNeurons", whole, "let at most `N` neurons survive"),
-	newSetting("seed", "Seed", parseSeed, "the seed `N` of the layer, the folds and the shards (default 1)"),
-	newSetting("activation", "Activation", activations, "the neurons' function, by `NAME`: sigmoid (default), tanh, relu, sine, hardlimit or gaussian"),
-	newSetting("scaling", "Scaling", scalings, "the features' scaling, by `NAME`: auto (default), range, standard or none"),
-	newSetting("calendar", "Calendar", parseBool, "have dates give their hour, weekday and place in the year (default true for refined)"),
-	newSetting("weight-scale", "WeightScale", amount, "draw input weights from -`X` to X; 1 is the papers' layer (default auto)"),
-	newSetting("weight-scale-grid", "WeightScaleGrid", parseFloats, "the `LIST` that auto chooses from, such as 0.5,1,2"),
-	newSetting("layer", "Layer", loadLayer, "take the neurons and the scaling of another `MODEL`, in place of drawing a layer"),
-	newSetting("c", "C", amount, "the weight `X` of the training error; inf is Moore-Penrose for elm (default auto)"),
-	newSetting("c-grid", "CGrid", parseFloats, "the `LIST` that auto chooses from"),
-	newSetting("lambda1", "Lambda1", amount, "the penalty `X` that prunes neurons (default auto)"),
-	newSetting("lambda1-grid", "Lambda1Grid", parseFloats, "the `LIST` that auto chooses from"),
-	newSetting("lambda2", "Lambda2", amount, "the ridge penalty `X` of grelm and dgrelm (default 0.1)"),
-	newSetting("parsimony", "Parsimony", amount, "how much error to trade for fewer neurons: `X` times 0.6% for refined, or 2% (default 1)"),
-	newSetting("tuning-folds", "Folds", whole, "validate auto settings on `N` folds (default: leave-one-out where that has a formula, or else 5)"),
-	newSetting("group", "GroupColumn", parseText, "validate with the rows of each value of a `COLUMN` kept together; it is then no feature"),
-	newSetting("time", "TimeColumn", parseText, "validate on rows that come later in a `COLUMN` of dates or numbers"),
-	newSetting("loss", "Loss", losses, "the training error, by `NAME`: squared (default), absolute or reweighted"),
+	newSetting(everyday, "seed", "Seed", parseSeed, "the seed `N` of the layer, the folds and the shards (default 1)"),
 
-	newSetting("weight-column", "WeightColumn", parseText, "the `NAME` of a column of row weights"),
-	newSetting("class-weight", "ClassWeights", parseClassWeight, "weigh a class, as `LABEL=X`; repeatable"),
-	newSetting("balanced", "Balanced", parseBool, "give each class the same total weight"),
-	newSetting("positive", "Positive", parseText, "of two classes, the `LABEL` that is looked for"),
-	newSetting("threshold", "Threshold", parseThreshold, "predict --positive from the probability `X`, or from the one with the best f1 on held-out rows"),
-	newSetting("intercept", "Intercept", parseBool, "fit a constant for each numeric target (default true)"),
-	newSetting("scale-targets", "ScaleTargets", parseBool, "fit numeric targets at unit variance (default true)"),
+	newSetting(weighing, "weight-column", "WeightColumn", parseText, "the `NAME` of a column of row weights"),
+	newSetting(weighing, "class-weight", "ClassWeights", parseClassWeight, "weigh a class, as `LABEL=X`; repeatable"),
+	newSetting(weighing, "balanced", "Balanced", parseBool, "give each class the same total weight"),
+	newSetting(weighing, "positive", "Positive", parseText, "of two classes, the `LABEL` that is looked for"),
+	newSetting(weighing, "threshold", "Threshold", parseThreshold, "predict --positive from the probability `X`, or from the one with the best f1 on held-out rows"),
+	newSetting(weighing, "group", "GroupColumn", parseText, "validate with the rows of each value of a `COLUMN` kept together; it is then no feature"),
+	newSetting(weighing, "time", "TimeColumn", parseText, "validate on rows that come later in a `COLUMN` of dates or numbers"),
+	newSetting(weighing, "tuning-folds", "Folds", whole, "validate auto settings on `N` folds (default: leave-one-out where that has a formula, or else 5)"),
 
-	newSetting("tolerance", "Tolerance", amount, "stop at the relative duality gap `X` (default 1e-4)"),
-	newSetting("max-iterations", "MaxIterations", whole, "stop after `N` iterations, rounds or steps (default auto)"),
-	newSetting("rho", "Rho", amount, "ADMM's penalty parameter `X` (default auto)"),
-	newSetting("paper-stop", "PaperStop", parseBool, "run and stop ADMM as published"),
-	newSetting("precision", "Precision", precisions, "the arithmetic of the neurons, by `NAME`: double (default), or single, which is faster"),
-	newSetting("max-memory", "MaxMemory", parseSize, "refuse a fit that needs more than `SIZE`, with its rows (default 4G)"),
+	newSetting(sizing, "neurons", "Neurons", whole, "the `N` hidden neurons before pruning (default 384 for refined, otherwise 1000)"),
+	newSetting(sizing, "max-neurons", "MaxNeurons", whole, "let at most `N` neurons survive"),
+	newSetting(sizing, "parsimony", "Parsimony", amount, "how much error to trade for fewer neurons: `X` times 0.6% for refined, or 2% (default 1)"),
+	newSetting(sizing, "max-memory", "MaxMemory", parseSize, "refuse a fit that needs more than `SIZE`, with its rows (default 4G)"),
 
-	newSetting("shards", "Shards", whole, "dgrelm: deal the rows into `N` shards (default 4)"),
-	newSetting("exact", "Exact", parseBool, "dgrelm: sum the shards once, in place of consensus"),
-	newSetting("lambda2-per-shard", "Lambda2PerShard", parseBool, "dgrelm: give each shard the whole of --lambda2"),
+	newSetting(reading, "calendar", "Calendar", parseBool, "have dates give their hour, weekday and place in the year (default true for refined)"),
 
-	newSetting("kernel", "Kernel", kernels, "kernel: its `NAME`: rbf (default), polynomial or linear"),
-	newSetting("gamma", "Gamma", amount, "kernel: the factor `X` of distances or products (default auto)"),
-	newSetting("gamma-grid", "GammaGrid", parseFloats, "kernel: the `LIST` that auto chooses from"),
-	newSetting("degree", "Degree", whole, "kernel: the polynomial's degree `N` (default 3)"),
+	newSetting(randomLayer, "activation", "Activation", activations, "the neurons' function, by `NAME`: sigmoid (default), tanh, relu, sine, hardlimit or gaussian"),
+	newSetting(randomLayer, "scaling", "Scaling", scalings, "the features' scaling, by `NAME`: auto (default), range, standard or none"),
+	newSetting(randomLayer, "weight-scale", "WeightScale", amount, "draw input weights from -`X` to X; 1 is the papers' layer (default auto)"),
+	newSetting(randomLayer, "weight-scale-grid", "WeightScaleGrid", parseFloats, "the `LIST` that auto chooses from, such as 0.5,1,2"),
+	newSetting(randomLayer, "layer", "Layer", loadLayer, "take the neurons and the scaling of another `MODEL`, in place of drawing a layer"),
+	newSetting(randomLayer, "c", "C", amount, "the weight `X` of the training error; inf is Moore-Penrose for elm (default auto)"),
+	newSetting(randomLayer, "c-grid", "CGrid", parseFloats, "the `LIST` that auto chooses from"),
+	newSetting(randomLayer, "lambda1", "Lambda1", amount, "the penalty `X` that prunes neurons (default auto)"),
+	newSetting(randomLayer, "lambda1-grid", "Lambda1Grid", parseFloats, "the `LIST` that auto chooses from"),
+	newSetting(randomLayer, "lambda2", "Lambda2", amount, "the ridge penalty `X` of grelm and dgrelm (default 0.1)"),
+	newSetting(randomLayer, "loss", "Loss", losses, "the training error, by `NAME`: squared (default), absolute or reweighted"),
+	newSetting(randomLayer, "intercept", "Intercept", parseBool, "fit a constant for each numeric target (default true)"),
+	newSetting(randomLayer, "scale-targets", "ScaleTargets", parseBool, "fit numeric targets at unit variance (default true)"),
 
-	newSetting("step", "Step", amount, "gd: the step size `X` (default auto)"),
-	newSetting("mu", "Mu", amount, "lm: the first damping `X` (default auto)"),
-	newSetting("holdout", "Holdout", amount, "gd, lm: stop early on the share `X` of the rows (default 0 for gd, 0.2 for lm)"),
-	newSetting("patience", "Patience", whole, "gd, lm: stop after `N` steps without a gain (default auto)"),
-	newSetting("all-weights", "AllWeights", parseBool, "gd, lm: train the input weights too"),
+	newSetting(solving, "tolerance", "Tolerance", amount, "stop at the relative duality gap `X` (default 1e-4)"),
+	newSetting(solving, "max-iterations", "MaxIterations", whole, "stop after `N` iterations, rounds or steps (default auto)"),
+	newSetting(solving, "rho", "Rho", amount, "ADMM's penalty parameter `X` (default auto)"),
+	newSetting(solving, "paper-stop", "PaperStop", parseBool, "run and stop ADMM as published"),
+	newSetting(solving, "precision", "Precision", precisions, "the arithmetic of the neurons, by `NAME`: double (default), or single, which is faster"),
+
+	newSetting(oneMethod, "shards", "Shards", whole, "dgrelm: split the rows into `N` shards (default 4)"),
+	newSetting(oneMethod, "exact", "Exact", parseBool, "dgrelm: sum the shards once, in place of consensus"),
+	newSetting(oneMethod, "lambda2-per-shard", "Lambda2PerShard", parseBool, "dgrelm: give each shard the whole of --lambda2"),
+	newSetting(oneMethod, "kernel", "Kernel", kernels, "kernel: its `NAME`: rbf (default), polynomial or linear"),
+	newSetting(oneMethod, "gamma", "Gamma", amount, "kernel: the factor `X` of distances or products (default auto)"),
+	newSetting(oneMethod, "gamma-grid", "GammaGrid", parseFloats, "kernel: the `LIST` that auto chooses from"),
+	newSetting(oneMethod, "degree", "Degree", whole, "kernel: the polynomial's degree `N` (default 3)"),
+	newSetting(oneMethod, "step", "Step", amount, "gd: the step size `X` (default auto)"),
+	newSetting(oneMethod, "mu", "Mu", amount, "lm: the first damping `X` (default auto)"),
+	newSetting(oneMethod, "holdout", "Holdout", amount, "gd, lm: stop early on the share `X` of the rows (default 0 for gd, 0.2 for lm)"),
+	newSetting(oneMethod, "patience", "Patience", whole, "gd, lm: stop after `N` steps without a gain (default auto)"),
+	newSetting(oneMethod, "all-weights", "AllWeights", parseBool, "gd, lm: train the input weights too"),
 }
 
 func loadLayer(path string) (*golearnelm.Layer, error) {

@@ -8,7 +8,7 @@ import (
 	"github.com/golearnelm/elm/dataset"
 )
 
-// openTraining opens a file to train on. It gives the columns of --group and --time
+// openTraining opens a file to train on. It gives the columns that settings name
 // their names in the file, by which an estimator finds them.
 func (a *app) openTraining(ctx context.Context, paths []string, d *dataFlags, m *modelFlags, options ...dataset.Option) (*dataset.File, error) {
 	if limit, ok := m.given["max-memory"].(int64); ok && limit > 0 {
@@ -22,8 +22,11 @@ func (a *app) openTraining(ctx context.Context, paths []string, d *dataFlags, m 
 	if err != nil {
 		return nil, err
 	}
-	for _, flag := range []string{"group", "time"} {
-		if err := m.resolveColumn(f, flag); err != nil {
+	for _, s := range settings {
+		if !s.namesColumns() {
+			continue
+		}
+		if err := m.resolveColumns(f, s.flag); err != nil {
 			f.Close()
 			return nil, err
 		}
@@ -42,22 +45,34 @@ func without(lists []string, column string) (rest []string) {
 	return rest
 }
 
-func (m *modelFlags) resolveColumn(f *dataset.File, flag string) error {
-	reference, ok := m.given[flag].(string)
-	if !ok {
-		return nil
+func (m *modelFlags) resolveColumns(f *dataset.File, flag string) (err error) {
+	switch given := m.given[flag].(type) {
+	case []string:
+		m.given[flag], err = usedColumns(f, flag, given...)
+	case string:
+		names, err := usedColumns(f, flag, given)
+		if err != nil {
+			return err
+		}
+		if len(names) != 1 {
+			return usagef("--%s takes one column, not %d", flag, len(names))
+		}
+		m.given[flag] = names[0]
 	}
-	positions, err := f.Find(flag, reference)
-	if err != nil {
-		return err
+	return err
+}
+
+// usedColumns returns the names of the columns that a flag refers to, which must not be
+// left out.
+func usedColumns(f *dataset.File, flag string, references ...string) (names []string, err error) {
+	positions, err := f.Find(flag, references...)
+	columns := f.Summary().Columns
+	for _, j := range positions {
+		c := columns[j]
+		if c.Role != dataset.RoleFeature && c.Role != dataset.RoleTarget {
+			return nil, usagef("--%s names %q, which is left out (%s)", flag, c.Name, c.Reason)
+		}
+		names = append(names, c.Name)
 	}
-	if len(positions) != 1 {
-		return usagef("--%s takes one column, not %d", flag, len(positions))
-	}
-	c := f.Summary().Columns[positions[0]]
-	if c.Role != dataset.RoleFeature && c.Role != dataset.RoleTarget {
-		return usagef("--%s names %q, which is left out (%s)", flag, c.Name, c.Reason)
-	}
-	m.given[flag] = c.Name
-	return nil
+	return names, err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
@@ -45,13 +46,15 @@ func (a *app) trainCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&t.path, "out", "o", "", "the `FILE` to save the model in (required)")
-	flags.StringVar(&t.statistics, "statistics", "", "also save the statistics that elm update adds rows to, in a `FILE`")
+	t.data.addTraining(flags)
+	t.model.add(flags)
 	a.addJSONFlag(cmd)
 	t.plot.add(flags, "plot", "the validation score against the neurons, or the error by step for gd and lm")
-	flags.BoolVar(&t.stream, "stream", false, "read the rows in batches, in memory that does not grow with them")
-	flags.StringVar(&t.mpi, "mpi", "", "under mpirun, have each rank read its own file in place of DATA, by a `PATTERN` such as 'part-{rank}.csv'")
-	t.model.add(flags)
-	t.data.addTraining(flags)
+	sizing.add(flags, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&t.stream, "stream", false, "read the rows in batches, in memory that does not grow with them")
+		flags.StringVar(&t.statistics, "statistics", "", "also save the statistics that elm update adds rows to, in a `FILE`")
+		flags.StringVar(&t.mpi, "mpi", "", "under mpirun, have each rank read its own file in place of DATA, by a `PATTERN` such as 'part-{rank}.csv'")
+	})
 	return cmd
 }
 
@@ -73,14 +76,14 @@ func (t *training) run(ctx context.Context, args []string) error {
 
 func (t *training) checkFlags() error {
 	if t.statistics != "" {
-		t.model.choose("grelm", "because of --statistics")
+		t.model.choose(grelm, "because of --statistics")
 	}
 	if err := cmp.Or(t.model.check(), t.checkStatistics()); err != nil || t.plot.path == "" {
 		return err
 	}
 	switch m := &t.model; {
-	case m.model == "elm" || m.model == "kernel":
-		return usagef("--plot shows the search for --lambda1, which --model %s does not have; elm eval and elm cv plot any model", m.model)
+	case m.method != nil && !m.method.plots():
+		return usagef("--plot shows the search for --lambda1, which --model %v does not have; elm eval and elm cv plot any model", m.method)
 	case m.fixed("lambda1") || m.given["loss"] == golearnelm.AbsoluteLoss:
 		return usagef("--plot shows the search for --lambda1, which needs --lambda1 auto and another --loss than absolute")
 	}

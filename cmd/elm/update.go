@@ -7,8 +7,6 @@ import (
 	"math"
 	"os"
 	"os/signal"
-	"reflect"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -23,8 +21,7 @@ type updating struct {
 	data   dataFlags
 	path   string // --out
 	forget float64
-	// maxMemory is nil unless it is given.
-	maxMemory any
+	model  modelFlags // only --max-memory
 }
 
 func (a *app) updateCommand() *cobra.Command {
@@ -35,11 +32,8 @@ func (a *app) updateCommand() *cobra.Command {
 		u.forget, err = parseFloat(text)
 		return err
 	})
-	limit := settings[slices.IndexFunc(settings, func(s setting) bool { return s.field == "MaxMemory" })]
-	cmd.Flags().Func(limit.flag, limit.usage, func(text string) (err error) {
-		u.maxMemory, err = limit.parse(text)
-		return err
-	})
+	limit, _ := settingFor("MaxMemory")
+	u.model.addSetting(cmd.Flags(), limit)
 	a.addJSONFlag(cmd)
 	u.data.add(cmd.Flags())
 	return cmd
@@ -97,9 +91,7 @@ func (u *updating) fit(ctx context.Context, path, data string) (e golearnelm.Upd
 	if err != nil {
 		return nil, 0, err
 	}
-	if u.maxMemory != nil {
-		setting{field: "MaxMemory"}.in(e).Set(reflect.ValueOf(u.maxMemory))
-	}
+	u.model.set(e)
 	// The model so far tells how to read the data.
 	if err := e.FitContext(ctx, golearnelm.FromStatistics(statistics), golearnelm.WithForgetting(u.forget)); err != nil {
 		return nil, 0, err
@@ -143,8 +135,8 @@ func (t *training) checkStatistics() error {
 	m := &t.model
 	switch {
 	case t.statistics == "":
-	case m.model != "elm" && m.model != "grelm" && m.model != "dgrelm":
-		return usagef("--model %s has no --statistics, which are for elm, grelm or dgrelm", m.model)
+	case !m.method.updates():
+		return usagef("--model %v has no --statistics, which are for %s", m.method, methodsThat((*method).updates))
 	case cmp.Or[any](m.given["loss"], golearnelm.SquaredLoss) != golearnelm.SquaredLoss || m.given["c"] == math.Inf(1):
 		return usagef("--statistics needs the squared --loss and a finite --c")
 	}

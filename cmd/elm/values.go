@@ -14,13 +14,6 @@ import (
 
 func mustBe(what string) error { return errors.New("it must be " + what) }
 
-func oneOf(text string, choices ...string) error {
-	if slices.Contains(choices, text) {
-		return nil
-	}
-	return mustBe(either(choices))
-}
-
 // either gives "a, b or c".
 func either(choices []string) string {
 	last := len(choices) - 1
