@@ -5,13 +5,40 @@ package kernel
 import "math"
 
 // detect returns NEON, which every arm64 processor has. The set has kernels
-// for the product and the sigmoid, and takes the rest from the portable one.
+// for the products, the sigmoid and the decay, and takes the rest from the portable one.
 func detect() []Set { return []Set{NEON} }
 
-func dotsStrip[T Float](p *Product[T], i, m int) { dotsGo(p, i, m) }
-func solveStrip(s *substitution)                 { solveGo(s) }
-func convert[D, S Float](dst []D, src []S)       { convertGo(dst, src) }
-func move[T Float](dst, src View[T])             { moveGo(dst, src) }
+func solveStrip(s *substitution)           { solveGo(s) }
+func convert[D, S Float](dst []D, src []S) { convertGo(dst, src) }
+func move[T Float](dst, src View[T])       { moveGo(dst, src) }
+
+// dotsStrip takes each dot product in turn. The assembly adds its terms in groups of
+// four vectors, and the rest are added here.
+func dotsStrip[T Float](p *Product[T], first, m int) {
+	grouped := p.K - p.K%(8*PerDouble[T]())
+	if active == Portable || grouped == 0 {
+		dotsGo(p, first, m)
+		return
+	}
+	for j := range p.N {
+		y := p.B[j*p.BRow:][:p.K]
+		for i := first; i < first+m; i++ {
+			x := p.A[i*p.ARow:][:p.K]
+			sum := dotGroups(&x[0], &y[0], grouped)
+			for k := grouped; k < len(x); k++ {
+				sum = mulAdd(x[k], y[k], sum)
+			}
+			p.finish(i, j, sum)
+		}
+	}
+}
+
+func dotGroups[T Float](x, y *T, n int) T {
+	if PerDouble[T]() == 1 {
+		return T(dotNEON(any(x).(*float64), any(y).(*float64), n))
+	}
+	return T(dotSingleNEON(any(x).(*float32), any(y).(*float32), n))
+}
 
 // productStrip leaves a last, partial panel to the portable kernel, which
 // rounds in the same way.
@@ -72,29 +99,50 @@ var singleSigmoidConstants = [len(sigmoidConstants)]float32{ //nolint:unused // 
 	1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1,
 }
 
+// The decay clamps −z to other bounds, and divides the power of two by u.
+var (
+	decayConstants       = rebound(sigmoidConstants, 0, 746, 0x1.8p52+1023+64)      //nolint:unused // read by decayNEON
+	singleDecayConstants = rebound(singleSigmoidConstants, 0, 104, 0x1.8p23+127+32) //nolint:unused // read by decaySingleNEON
+)
+
+// rebound returns the constants with their first three replaced.
+func rebound[T Float](c [len(sigmoidConstants)]T, low, high, rounder T) [len(sigmoidConstants)]T {
+	c[0], c[1], c[2] = low, high, rounder
+	return c
+}
+
 func applyVector[T Float](f Func, z []T) bool {
-	if active == Portable || f != Sigmoid {
+	if active == Portable || f != Sigmoid && f != Decay {
 		return false
 	}
 	var room [8]T
 	padded := room[:4*PerDouble[T]()]
 	tail := z[len(z)-len(z)%len(padded):]
-	sigmoidPairs(z)
+	applyPairs(f, z)
 	if len(tail) > 0 {
 		copy(padded, tail)
-		sigmoidPairs(padded)
+		applyPairs(f, padded)
 		copy(tail, padded)
 	}
 	return true
 }
 
-// sigmoidPairs works on pairs of whole vectors, and leaves the rest of z as it is.
-func sigmoidPairs[T Float](z []T) {
+// applyPairs applies Sigmoid or Decay to pairs of whole vectors, and leaves the rest
+// of z as it is.
+func applyPairs[T Float](f Func, z []T) {
 	switch z := any(&z).(type) {
 	case *[]float64:
-		sigmoidNEON(*z)
+		if f == Sigmoid {
+			sigmoidNEON(*z)
+		} else {
+			decayNEON(*z)
+		}
 	case *[]float32:
-		sigmoidSingleNEON(*z)
+		if f == Sigmoid {
+			sigmoidSingleNEON(*z)
+		} else {
+			decaySingleNEON(*z)
+		}
 	}
 }
 
@@ -123,6 +171,18 @@ func sigmoidNEON(z []float64)
 
 //go:noescape
 func sigmoidSingleNEON(z []float32)
+
+//go:noescape
+func decayNEON(z []float64)
+
+//go:noescape
+func decaySingleNEON(z []float32)
+
+//go:noescape
+func dotNEON(x, y *float64, n int) float64
+
+//go:noescape
+func dotSingleNEON(x, y *float32, n int) float32
 
 // peakNEON does a tile's multiplications n > 0 times.
 func peakNEON(n int)

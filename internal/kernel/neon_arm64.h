@@ -14,6 +14,8 @@
 #define VFDIV(m, n, d) VECTOR(0x6e20fc00, m, n, d)
 #define VFMAX(m, n, d) VECTOR(0x4e20f400, m, n, d)
 #define VFMIN(m, n, d) VECTOR(0x4ea0f400, m, n, d)
+#define VFADDP(m, n, d) VECTOR(0x6e20d400, m, n, d) // adds neighbouring lanes
+#define VFNEG(n, d) VECTOR(0x6ea0f800, 0, n, d)
 
 // A tile of the product is six vectors wide. V0 to V5 hold a row of B or of C,
 // V6 a factor, and the registers from V8 the sums, six for each row.
@@ -101,7 +103,7 @@ store:                              \
 	SUB  $1, R1;                \
 	CBNZ R1, tile
 
-// The sigmoid is u/(u + u·exp(−z)), as on amd64, for two vectors at once.
+// The exponential exp(−z) is computed for two vectors at once, times a power of two.
 // V0 and V1 hold z and then r, V2 and V3 the power of two, and V4 to V7 the
 // steps of the polynomial. The registers from V10 hold the constants.
 #define HORNER(c, from0, from1, to0, to1) \
@@ -125,9 +127,10 @@ store:                              \
 
 #define SPLAT4(a, b, c, d) VLD4R.P (4<<SHIFT)(R2), [a.LANES, b.LANES, c.LANES, d.LANES]
 
-// SIGMOID maps the R1 elements at R0, with the constants at R2. SERIES takes the
-// polynomial on from its first step, in V4 and V5, and leaves its value there.
-#define SIGMOID(SERIES) \
+// EXPONENTIAL maps the R1 elements at R0, with the constants at R2. START changes a
+// vector of arguments. SERIES takes the polynomial on from its first step, in V4 and
+// V5, and leaves its value there. FINISH makes the result from that and the power.
+#define EXPONENTIAL(START, SERIES, FINISH) \
 	LSR  $(5-SHIFT), R1;                 \
 	CBZ  R1, done;                       \
 	SPLAT4(V10, V11, V12, V13);          \
@@ -137,17 +140,44 @@ store:                              \
 	SPLAT4(V26, V27, V28, V29);          \
 next:                                        \
 	VLD1 (R0), [V0.LANES, V1.LANES];     \
+	START(0);                            \
+	START(1);                            \
 	REDUCE(V0, V2, V4, 0, 2, 4);         \
 	REDUCE(V1, V3, V5, 1, 3, 5);         \
 	HORNER(V18, V17, V17, V4, V5);       \
 	SERIES;                              \
-	VMOV   V16.B16, V0.B16;              \
-	VMOV   V16.B16, V1.B16;              \
-	VFMLA  V2.LANES, V4.LANES, V0.LANES; \
-	VFMLA  V3.LANES, V5.LANES, V1.LANES; \
-	VFDIV(0, 16, 0);                     \
-	VFDIV(1, 16, 1);                     \
+	FINISH(V2, V4, V0, 0);               \
+	FINISH(V3, V5, V1, 1);               \
 	VST1.P [V0.LANES, V1.LANES], 32(R0); \
 	SUB    $1, R1;                       \
 	CBNZ   R1, next;                     \
 done:
+
+// The sigmoid is u/(u + u·exp(−z)), as on amd64.
+#define UNCHANGED(z)
+#define QUOTIENT(power, series, z, n) \
+	VMOV  V16.B16, z.B16;                     \
+	VFMLA power.LANES, series.LANES, z.LANES; \
+	VFDIV(n, 16, n)
+#define SIGMOID(SERIES) EXPONENTIAL(UNCHANGED, SERIES, QUOTIENT)
+
+// The decay is u·(exp(z)/u), so that a subnormal result is rounded once.
+#define NEGATE(z) VFNEG(z, z)
+#define UNSCALE(power, series, z, n) VFMUL(n+2, n+4, n); VFMUL(16, n, n)
+#define DECAY(SERIES) EXPONENTIAL(NEGATE, SERIES, UNSCALE)
+
+// DOT leaves in the first lane of V16 the product of the elements at R0 and R1. Their
+// number, in R2, is above 0 and fills a multiple of four vectors.
+#define DOT \
+	CLEAR(V16, V17, V18, V19, V20, V21, 16);                    \
+next:                                                               \
+	VLD1.P 64(R0), [V0.LANES, V1.LANES, V2.LANES, V3.LANES];    \
+	VLD1.P 64(R1), [V4.LANES, V5.LANES, V6.LANES, V7.LANES];    \
+	VFMLA  V0.LANES, V4.LANES, V16.LANES;                       \
+	VFMLA  V1.LANES, V5.LANES, V17.LANES;                       \
+	VFMLA  V2.LANES, V6.LANES, V18.LANES;                       \
+	VFMLA  V3.LANES, V7.LANES, V19.LANES;                       \
+	SUB    $(64>>SHIFT), R2;                                    \
+	CBNZ   R2, next;                                            \
+	VFADDP(17, 16, 16); VFADDP(19, 18, 18); VFADDP(18, 16, 16); \
+	VFADDP(20, 16, 16); VFADDP(20, 16, 16)

@@ -53,6 +53,23 @@ TEXT ·sigmoidNEON(SB), NOSPLIT, $0-24
 	SIGMOID(TERMS)
 	RET
 
+// func decayNEON(z []float64)
+TEXT ·decayNEON(SB), NOSPLIT, $0-24
+	MOVD z_base+0(FP), R0
+	MOVD z_len+8(FP), R1
+	MOVD $·decayConstants(SB), R2
+	DECAY(TERMS)
+	RET
+
+// func dotNEON(x, y *float64, n int) float64
+TEXT ·dotNEON(SB), NOSPLIT, $0-32
+	MOVD  x+0(FP), R0
+	MOVD  y+8(FP), R1
+	MOVD  n+16(FP), R2
+	DOT
+	FMOVD F16, ret+24(FP)
+	RET
+
 #define CHAINS(s0, s1, s2, s3, s4, s5, n) MULADD(s0, s1, s2, s3, s4, s5)
 
 // func peakNEON(n int)

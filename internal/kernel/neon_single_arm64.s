@@ -51,3 +51,20 @@ TEXT ·sigmoidSingleNEON(SB), NOSPLIT, $0-24
 	MOVD $·singleSigmoidConstants(SB), R2
 	SIGMOID(TERMS)
 	RET
+
+// func decaySingleNEON(z []float32)
+TEXT ·decaySingleNEON(SB), NOSPLIT, $0-24
+	MOVD z_base+0(FP), R0
+	MOVD z_len+8(FP), R1
+	MOVD $·singleDecayConstants(SB), R2
+	DECAY(TERMS)
+	RET
+
+// func dotSingleNEON(x, y *float32, n int) float32
+TEXT ·dotSingleNEON(SB), NOSPLIT, $0-28
+	MOVD  x+0(FP), R0
+	MOVD  y+8(FP), R1
+	MOVD  n+16(FP), R2
+	DOT
+	FMOVS F16, ret+24(FP)
+	RET

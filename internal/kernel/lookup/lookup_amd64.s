@@ -5,9 +5,12 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// func activateAVX2(dst *[64]float64, table []Vector, row []Entry)
-// Requires: AVX, FMA3
-TEXT ·activateAVX2(SB), NOSPLIT, $0-56
+// func activateVector(dst *[64]float64, table []Vector, row []Entry, avx512 bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·activateVector(SB), NOSPLIT, $0-57
+	MOVB    avx512+56(FP), AL
+	TESTB   AL, AL
+	JNZ     avx512
 	MOVQ    dst+0(FP), AX
 	MOVQ    table_base+8(FP), CX
 	MOVQ    row_base+32(FP), DX
@@ -21,9 +24,9 @@ TEXT ·activateAVX2(SB), NOSPLIT, $0-56
 	VMOVUPS 192(CX), Y6
 	VMOVUPS 224(CX), Y7
 	TESTQ   BX, BX
-	JZ      entry_end
+	JZ      avx2_entry_end
 
-entry:
+avx2_entry:
 	MOVL         Entry_Row+0(DX), SI
 	SHLQ         $0x08, SI
 	ADDQ         CX, SI
@@ -38,9 +41,9 @@ entry:
 	VFMADD231PS  224(SI), Y8, Y7
 	ADDQ         $+8, DX
 	DECQ         BX
-	JNZ          entry
+	JNZ          avx2_entry
 
-entry_end:
+avx2_entry_end:
 	VXORPS       Y8, Y8, Y8
 	VMAXPS       Y0, Y8, Y0
 	VMAXPS       Y1, Y8, Y1
@@ -93,18 +96,75 @@ entry_end:
 	VZEROUPPER
 	RET
 
-// func forwardAVX2(hidden []Vector, table []Vector, entries []Entry, spans []span)
-// Requires: AVX, FMA3, MMX+
-TEXT ·forwardAVX2(SB), NOSPLIT, $0-96
+avx512:
+	MOVQ    dst+0(FP), AX
+	MOVQ    table_base+8(FP), CX
+	MOVQ    row_base+32(FP), DX
+	MOVQ    row_len+40(FP), BX
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	TESTQ   BX, BX
+	JZ      avx512_entry_end
+
+avx512_entry:
+	MOVL         Entry_Row+0(DX), SI
+	SHLQ         $0x08, SI
+	ADDQ         CX, SI
+	VBROADCASTSS Entry_Weight+0(DX), Z4
+	VFMADD231PS  (SI), Z4, Z0
+	VFMADD231PS  64(SI), Z4, Z1
+	VFMADD231PS  128(SI), Z4, Z2
+	VFMADD231PS  192(SI), Z4, Z3
+	ADDQ         $+8, DX
+	DECQ         BX
+	JNZ          avx512_entry
+
+avx512_entry_end:
+	VXORPS        Z4, Z4, Z4
+	VMAXPS        Z0, Z4, Z0
+	VMAXPS        Z1, Z4, Z1
+	VMAXPS        Z2, Z4, Z2
+	VMAXPS        Z3, Z4, Z3
+	VEXTRACTF64X4 $0x01, Z0, Y4
+	VCVTPS2PD     Y0, Z0
+	VCVTPS2PD     Y4, Z4
+	VMOVUPD       Z0, (AX)
+	VMOVUPD       Z4, 64(AX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VCVTPS2PD     Y1, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPD       Z1, 128(AX)
+	VMOVUPD       Z0, 192(AX)
+	VEXTRACTF64X4 $0x01, Z2, Y0
+	VCVTPS2PD     Y2, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPD       Z1, 256(AX)
+	VMOVUPD       Z0, 320(AX)
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VCVTPS2PD     Y3, Z1
+	VCVTPS2PD     Y0, Z0
+	VMOVUPD       Z1, 384(AX)
+	VMOVUPD       Z0, 448(AX)
+	VZEROUPPER
+	RET
+
+// func forwardVector(hidden []Vector, table []Vector, entries []Entry, spans []span, avx512 bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3, MMX+
+TEXT ·forwardVector(SB), NOSPLIT, $0-97
+	MOVB  avx512+96(FP), AL
+	TESTB AL, AL
+	JNZ   avx512
 	MOVQ  hidden_base+0(FP), AX
 	MOVQ  table_base+24(FP), CX
 	MOVQ  entries_base+48(FP), DX
 	MOVQ  spans_base+72(FP), BX
 	MOVQ  hidden_len+8(FP), SI
 	TESTQ SI, SI
-	JZ    row_end
+	JZ    avx2_row_end
 
-row:
+avx2_row:
 	MOVQ       64(BX), DI
 	PREFETCHT0 (DX)(DI*8)
 	PREFETCHT0 64(DX)(DI*8)
@@ -124,9 +184,9 @@ row:
 	VMOVUPS    192(CX), Y6
 	VMOVUPS    224(CX), Y7
 	TESTQ      R8, R8
-	JZ         entry_end
+	JZ         avx2_entry_end
 
-entry:
+avx2_entry:
 	MOVL         Entry_Row+0(DI), R9
 	SHLQ         $0x08, R9
 	ADDQ         CX, R9
@@ -141,9 +201,9 @@ entry:
 	VFMADD231PS  224(R9), Y8, Y7
 	ADDQ         $+8, DI
 	DECQ         R8
-	JNZ          entry
+	JNZ          avx2_entry
 
-entry_end:
+avx2_entry_end:
 	VXORPS  Y8, Y8, Y8
 	VMAXPS  Y0, Y8, Y0
 	VMAXPS  Y1, Y8, Y1
@@ -163,22 +223,83 @@ entry_end:
 	VMOVUPS Y7, 224(AX)
 	ADDQ    $+256, AX
 	DECQ    SI
-	JNZ     row
+	JNZ     avx2_row
 
-row_end:
+avx2_row_end:
 	VZEROUPPER
 	RET
 
-// func dotsAVX2(scores []float64, hidden []Vector, outputs []Vector)
-// Requires: AVX, FMA3
-TEXT ·dotsAVX2(SB), NOSPLIT, $0-72
+avx512:
+	MOVQ  hidden_base+0(FP), AX
+	MOVQ  table_base+24(FP), CX
+	MOVQ  entries_base+48(FP), DX
+	MOVQ  spans_base+72(FP), BX
+	MOVQ  hidden_len+8(FP), SI
+	TESTQ SI, SI
+	JZ    avx512_row_end
+
+avx512_row:
+	MOVQ       64(BX), DI
+	PREFETCHT0 (DX)(DI*8)
+	PREFETCHT0 64(DX)(DI*8)
+	PREFETCHT0 128(DX)(DI*8)
+	PREFETCHT0 192(DX)(DI*8)
+	MOVQ       span_start+0(BX), DI
+	MOVQ       span_end+0(BX), R8
+	SUBQ       DI, R8
+	LEAQ       (DX)(DI*8), DI
+	ADDQ       $+16, BX
+	VMOVUPS    (CX), Z0
+	VMOVUPS    64(CX), Z1
+	VMOVUPS    128(CX), Z2
+	VMOVUPS    192(CX), Z3
+	TESTQ      R8, R8
+	JZ         avx512_entry_end
+
+avx512_entry:
+	MOVL         Entry_Row+0(DI), R9
+	SHLQ         $0x08, R9
+	ADDQ         CX, R9
+	VBROADCASTSS Entry_Weight+0(DI), Z4
+	VFMADD231PS  (R9), Z4, Z0
+	VFMADD231PS  64(R9), Z4, Z1
+	VFMADD231PS  128(R9), Z4, Z2
+	VFMADD231PS  192(R9), Z4, Z3
+	ADDQ         $+8, DI
+	DECQ         R8
+	JNZ          avx512_entry
+
+avx512_entry_end:
+	VXORPS  Z4, Z4, Z4
+	VMAXPS  Z0, Z4, Z0
+	VMAXPS  Z1, Z4, Z1
+	VMAXPS  Z2, Z4, Z2
+	VMAXPS  Z3, Z4, Z3
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
+	ADDQ    $+256, AX
+	DECQ    SI
+	JNZ     avx512_row
+
+avx512_row_end:
+	VZEROUPPER
+	RET
+
+// func dotsVector(scores []float64, hidden []Vector, outputs []Vector, avx512 bool)
+// Requires: AVX, AVX512F, AVX512VL, FMA3
+TEXT ·dotsVector(SB), NOSPLIT, $0-73
+	MOVB  avx512+72(FP), AL
+	TESTB AL, AL
+	JNZ   avx512
 	MOVQ  scores_base+0(FP), AX
 	MOVQ  hidden_base+24(FP), CX
 	MOVQ  hidden_len+32(FP), DX
 	TESTQ DX, DX
-	JZ    row_end
+	JZ    avx2_row_end
 
-row:
+avx2_row:
 	VMOVUPS (CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 64(CX), Y2
@@ -190,9 +311,9 @@ row:
 	MOVQ    outputs_base+48(FP), BX
 	MOVQ    outputs_len+56(FP), SI
 	TESTQ   SI, SI
-	JZ      output_end
+	JZ      avx2_output_end
 
-output:
+avx2_output:
 	VMULPS       (BX), Y0, Y8
 	VFMADD231PS  32(BX), Y1, Y8
 	VFMADD231PS  64(BX), Y2, Y8
@@ -212,20 +333,69 @@ output:
 	ADDQ         $+8, AX
 	ADDQ         $+256, BX
 	DECQ         SI
-	JNZ          output
+	JNZ          avx2_output
 
-output_end:
+avx2_output_end:
 	ADDQ $+256, CX
 	DECQ DX
-	JNZ  row
+	JNZ  avx2_row
 
-row_end:
+avx2_row_end:
 	VZEROUPPER
 	RET
 
-// func backwardAVX2(dTable []Vector, dOutputs []Vector, dScores []float32, hidden []Vector, outputs []Vector, entries []Entry, spans []span)
-// Requires: AVX, FMA3
-TEXT ·backwardAVX2(SB), NOSPLIT, $0-168
+avx512:
+	MOVQ  scores_base+0(FP), AX
+	MOVQ  hidden_base+24(FP), CX
+	MOVQ  hidden_len+32(FP), DX
+	TESTQ DX, DX
+	JZ    avx512_row_end
+
+avx512_row:
+	VMOVUPS (CX), Z0
+	VMOVUPS 64(CX), Z1
+	VMOVUPS 128(CX), Z2
+	VMOVUPS 192(CX), Z3
+	MOVQ    outputs_base+48(FP), BX
+	MOVQ    outputs_len+56(FP), SI
+	TESTQ   SI, SI
+	JZ      avx512_output_end
+
+avx512_output:
+	VMULPS        (BX), Z0, Z4
+	VFMADD231PS   64(BX), Z1, Z4
+	VFMADD231PS   128(BX), Z2, Z4
+	VFMADD231PS   192(BX), Z3, Z4
+	VEXTRACTF64X4 $0x01, Z4, Y5
+	VADDPS        Y5, Y4, Y4
+	VEXTRACTF32X4 $0x01, Y4, X5
+	VADDPS        X5, X4, X4
+	VUNPCKHPD     X4, X4, X5
+	VADDPS        X5, X4, X4
+	VMOVSHDUP     X4, X5
+	VADDSS        X5, X4, X4
+	VCVTSS2SD     X4, X4, X4
+	VMOVSD        X4, (AX)
+	ADDQ          $+8, AX
+	ADDQ          $+256, BX
+	DECQ          SI
+	JNZ           avx512_output
+
+avx512_output_end:
+	ADDQ $+256, CX
+	DECQ DX
+	JNZ  avx512_row
+
+avx512_row_end:
+	VZEROUPPER
+	RET
+
+// func backwardVector(dTable []Vector, dOutputs []Vector, dScores []float32, hidden []Vector, outputs []Vector, entries []Entry, spans []span, avx512 bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·backwardVector(SB), NOSPLIT, $0-169
+	MOVB  avx512+168(FP), AL
+	TESTB AL, AL
+	JNZ   avx512
 	MOVQ  dTable_base+0(FP), AX
 	MOVQ  dScores_base+48(FP), CX
 	MOVQ  hidden_base+72(FP), DX
@@ -233,9 +403,9 @@ TEXT ·backwardAVX2(SB), NOSPLIT, $0-168
 	MOVQ  spans_base+144(FP), SI
 	MOVQ  hidden_len+80(FP), DI
 	TESTQ DI, DI
-	JZ    row_end
+	JZ    avx2_row_end
 
-row:
+avx2_row:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -248,9 +418,9 @@ row:
 	MOVQ   dOutputs_base+24(FP), R9
 	MOVQ   outputs_len+104(FP), R10
 	TESTQ  R10, R10
-	JZ     output_end
+	JZ     avx2_output_end
 
-output:
+avx2_output:
 	VBROADCASTSS (CX), Y8
 	VFMADD231PS  (R8), Y8, Y0
 	VMOVUPS      (R9), Y9
@@ -288,9 +458,9 @@ output:
 	ADDQ         $+256, R8
 	ADDQ         $+256, R9
 	DECQ         R10
-	JNZ          output
+	JNZ          avx2_output
 
-output_end:
+avx2_output_end:
 	VXORPS  Y8, Y8, Y8
 	VCMPPS  $0x04, (DX), Y8, Y9
 	VANDPS  Y9, Y0, Y0
@@ -330,9 +500,9 @@ output_end:
 	LEAQ    (BX)(R8*8), R8
 	ADDQ    $+16, SI
 	TESTQ   R9, R9
-	JZ      entry_end
+	JZ      avx2_entry_end
 
-entry:
+avx2_entry:
 	MOVL         Entry_Row+0(R8), R10
 	SHLQ         $0x08, R10
 	ADDQ         AX, R10
@@ -363,20 +533,124 @@ entry:
 	VMOVUPS      Y9, 224(R10)
 	ADDQ         $+8, R8
 	DECQ         R9
-	JNZ          entry
+	JNZ          avx2_entry
 
-entry_end:
+avx2_entry_end:
 	ADDQ $+256, DX
 	DECQ DI
-	JNZ  row
+	JNZ  avx2_row
 
-row_end:
+avx2_row_end:
 	VZEROUPPER
 	RET
 
-// func descendAVX2(inputs []Input, weights []Weights, dTable []Vector, dBias *Vector, dTrend *Vector, step *Step)
-// Requires: AVX, AVX2, FMA3
-TEXT ·descendAVX2(SB), NOSPLIT, $768-96
+avx512:
+	MOVQ  dTable_base+0(FP), AX
+	MOVQ  dScores_base+48(FP), CX
+	MOVQ  hidden_base+72(FP), DX
+	MOVQ  entries_base+120(FP), BX
+	MOVQ  spans_base+144(FP), SI
+	MOVQ  hidden_len+80(FP), DI
+	TESTQ DI, DI
+	JZ    avx512_row_end
+
+avx512_row:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   outputs_base+96(FP), R8
+	MOVQ   dOutputs_base+24(FP), R9
+	MOVQ   outputs_len+104(FP), R10
+	TESTQ  R10, R10
+	JZ     avx512_output_end
+
+avx512_output:
+	VBROADCASTSS (CX), Z4
+	VFMADD231PS  (R8), Z4, Z0
+	VMOVUPS      (R9), Z5
+	VFMADD231PS  (DX), Z4, Z5
+	VMOVUPS      Z5, (R9)
+	VFMADD231PS  64(R8), Z4, Z1
+	VMOVUPS      64(R9), Z5
+	VFMADD231PS  64(DX), Z4, Z5
+	VMOVUPS      Z5, 64(R9)
+	VFMADD231PS  128(R8), Z4, Z2
+	VMOVUPS      128(R9), Z5
+	VFMADD231PS  128(DX), Z4, Z5
+	VMOVUPS      Z5, 128(R9)
+	VFMADD231PS  192(R8), Z4, Z3
+	VMOVUPS      192(R9), Z5
+	VFMADD231PS  192(DX), Z4, Z5
+	VMOVUPS      Z5, 192(R9)
+	ADDQ         $+4, CX
+	ADDQ         $+256, R8
+	ADDQ         $+256, R9
+	DECQ         R10
+	JNZ          avx512_output
+
+avx512_output_end:
+	VXORPS    Z4, Z4, Z4
+	VCMPPS    $0x04, (DX), Z4, K1
+	VMOVAPS.Z Z0, K1, Z0
+	VADDPS    (AX), Z0, Z5
+	VMOVUPS   Z5, (AX)
+	VCMPPS    $0x04, 64(DX), Z4, K1
+	VMOVAPS.Z Z1, K1, Z1
+	VADDPS    64(AX), Z1, Z5
+	VMOVUPS   Z5, 64(AX)
+	VCMPPS    $0x04, 128(DX), Z4, K1
+	VMOVAPS.Z Z2, K1, Z2
+	VADDPS    128(AX), Z2, Z5
+	VMOVUPS   Z5, 128(AX)
+	VCMPPS    $0x04, 192(DX), Z4, K1
+	VMOVAPS.Z Z3, K1, Z3
+	VADDPS    192(AX), Z3, Z4
+	VMOVUPS   Z4, 192(AX)
+	MOVQ      span_start+0(SI), R8
+	MOVQ      span_end+0(SI), R9
+	SUBQ      R8, R9
+	LEAQ      (BX)(R8*8), R8
+	ADDQ      $+16, SI
+	TESTQ     R9, R9
+	JZ        avx512_entry_end
+
+avx512_entry:
+	MOVL         Entry_Row+0(R8), R10
+	SHLQ         $0x08, R10
+	ADDQ         AX, R10
+	VBROADCASTSS Entry_Weight+0(R8), Z4
+	VMOVUPS      (R10), Z5
+	VFMADD231PS  Z0, Z4, Z5
+	VMOVUPS      Z5, (R10)
+	VMOVUPS      64(R10), Z5
+	VFMADD231PS  Z1, Z4, Z5
+	VMOVUPS      Z5, 64(R10)
+	VMOVUPS      128(R10), Z5
+	VFMADD231PS  Z2, Z4, Z5
+	VMOVUPS      Z5, 128(R10)
+	VMOVUPS      192(R10), Z5
+	VFMADD231PS  Z3, Z4, Z5
+	VMOVUPS      Z5, 192(R10)
+	ADDQ         $+8, R8
+	DECQ         R9
+	JNZ          avx512_entry
+
+avx512_entry_end:
+	ADDQ $+256, DX
+	DECQ DI
+	JNZ  avx512_row
+
+avx512_row_end:
+	VZEROUPPER
+	RET
+
+// func descendVector(inputs []Input, weights []Weights, dTable []Vector, dBias *Vector, dTrend *Vector, step *Step, avx512 bool)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, FMA3
+TEXT ·descendVector(SB), NOSPLIT, $768-97
+	MOVB         avx512+96(FP), AL
+	TESTB        AL, AL
+	JNZ          avx512
 	MOVQ         inputs_len+8(FP), AX
 	IMUL3Q       $0x0000001c, AX, AX
 	MOVQ         inputs_base+0(FP), CX
@@ -448,9 +722,9 @@ TEXT ·descendAVX2(SB), NOSPLIT, $768-96
 	VXORPS       Y0, Y0, Y0
 	MOVQ         inputs_len+8(FP), DI
 	TESTQ        DI, DI
-	JZ           input_end
+	JZ           avx2_input_end
 
-input:
+avx2_input:
 	ADDQ         $-28, AX
 	ADDQ         $-768, CX
 	ADDQ         $-256, DX
@@ -718,9 +992,9 @@ input:
 	VMOVSS       X3, Input_first+0(AX)
 	VMOVSS       X4, Input_second+0(AX)
 	DECQ         DI
-	JNZ          input
+	JNZ          avx2_input
 
-input_end:
+avx2_input_end:
 	MOVQ    dTrend+80(FP), AX
 	VMOVUPS 512(SP), Y0
 	VMOVUPS Y0, (AX)
@@ -741,506 +1015,7 @@ input_end:
 	VZEROUPPER
 	RET
 
-// func tabulateAVX2(table []Vector, bias *Vector, inputs []Input, weights []Weights, trend *Vector)
-// Requires: AVX, FMA3
-TEXT ·tabulateAVX2(SB), NOSPLIT, $256-88
-	MOVQ    table_base+0(FP), AX
-	MOVQ    inputs_base+32(FP), CX
-	MOVQ    weights_base+56(FP), DX
-	MOVQ    trend+80(FP), BX
-	MOVQ    bias+24(FP), SI
-	VMOVUPS (SI), Y0
-	VMOVUPS Y0, (SP)
-	VMOVUPS 32(SI), Y0
-	VMOVUPS Y0, 32(SP)
-	VMOVUPS 64(SI), Y0
-	VMOVUPS Y0, 64(SP)
-	VMOVUPS 96(SI), Y0
-	VMOVUPS Y0, 96(SP)
-	VMOVUPS 128(SI), Y0
-	VMOVUPS Y0, 128(SP)
-	VMOVUPS 160(SI), Y0
-	VMOVUPS Y0, 160(SP)
-	VMOVUPS 192(SI), Y0
-	VMOVUPS Y0, 192(SP)
-	VMOVUPS 224(SI), Y0
-	VMOVUPS Y0, 224(SP)
-	VXORPS  Y0, Y0, Y0
-	VXORPS  Y1, Y1, Y1
-	VXORPS  Y2, Y2, Y2
-	VXORPS  Y3, Y3, Y3
-	VXORPS  Y4, Y4, Y4
-	VXORPS  Y5, Y5, Y5
-	VXORPS  Y6, Y6, Y6
-	VXORPS  Y7, Y7, Y7
-	MOVQ    inputs_len+40(FP), SI
-	TESTQ   SI, SI
-	JZ      input_end
-
-input:
-	VBROADCASTSS Input_Mean+0(CX), Y8
-	VBROADCASTSS Input_Slope+0(CX), Y9
-	VBROADCASTSS Input_Chained+0(CX), Y10
-	VBROADCASTSS Input_Scale+0(CX), Y11
-	VBROADCASTSS Input_Gain+0(CX), Y12
-	VMULPS       Y12, Y11, Y11
-	VMULPS       (DX), Y11, Y12
-	VFMADD231PS  (BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y0
-	VMOVUPS      Y0, (AX)
-	VMOVUPS      (SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, (SP)
-	VMULPS       32(DX), Y11, Y12
-	VFMADD231PS  32(BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y1
-	VMOVUPS      Y1, 32(AX)
-	VMOVUPS      32(SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, 32(SP)
-	VMULPS       64(DX), Y11, Y12
-	VFMADD231PS  64(BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y2
-	VMOVUPS      Y2, 64(AX)
-	VMOVUPS      64(SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, 64(SP)
-	VMULPS       96(DX), Y11, Y12
-	VFMADD231PS  96(BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y3
-	VMOVUPS      Y3, 96(AX)
-	VMOVUPS      96(SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, 96(SP)
-	VMULPS       128(DX), Y11, Y12
-	VFMADD231PS  128(BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y4
-	VMOVUPS      Y4, 128(AX)
-	VMOVUPS      128(SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, 128(SP)
-	VMULPS       160(DX), Y11, Y12
-	VFMADD231PS  160(BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y5
-	VMOVUPS      Y5, 160(AX)
-	VMOVUPS      160(SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, 160(SP)
-	VMULPS       192(DX), Y11, Y12
-	VFMADD231PS  192(BX), Y9, Y12
-	VFMADD213PS  Y12, Y10, Y6
-	VMOVUPS      Y6, 192(AX)
-	VMOVUPS      192(SP), Y13
-	VFNMADD231PS Y8, Y12, Y13
-	VMOVUPS      Y13, 192(SP)
-	VMULPS       224(DX), Y11, Y11
-	VFMADD231PS  224(BX), Y9, Y11
-	VFMADD213PS  Y11, Y10, Y7
-	VMOVUPS      Y7, 224(AX)
-	VMOVUPS      224(SP), Y9
-	VFNMADD231PS Y8, Y11, Y9
-	VMOVUPS      Y9, 224(SP)
-	ADDQ         $+256, AX
-	ADDQ         $+28, CX
-	ADDQ         $+768, DX
-	DECQ         SI
-	JNZ          input
-
-input_end:
-	MOVQ    bias+24(FP), AX
-	VMOVUPS (SP), Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS 32(SP), Y0
-	VMOVUPS Y0, 32(AX)
-	VMOVUPS 64(SP), Y0
-	VMOVUPS Y0, 64(AX)
-	VMOVUPS 96(SP), Y0
-	VMOVUPS Y0, 96(AX)
-	VMOVUPS 128(SP), Y0
-	VMOVUPS Y0, 128(AX)
-	VMOVUPS 160(SP), Y0
-	VMOVUPS Y0, 160(AX)
-	VMOVUPS 192(SP), Y0
-	VMOVUPS Y0, 192(AX)
-	VMOVUPS 224(SP), Y0
-	VMOVUPS Y0, 224(AX)
-	VZEROUPPER
-	RET
-
-// func blendAVX2(mean []Vector, table []Vector, share float32)
-// Requires: AVX, AVX2, FMA3, SSE
-TEXT ·blendAVX2(SB), NOSPLIT, $0-52
-	MOVQ         mean_base+0(FP), AX
-	MOVQ         table_base+24(FP), CX
-	MOVSS        share+48(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVQ         mean_len+8(FP), DX
-	TESTQ        DX, DX
-	JZ           row_end
-
-row:
-	VMOVUPS     (CX), Y1
-	VSUBPS      (AX), Y1, Y1
-	VMOVUPS     (AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, (AX)
-	VMOVUPS     32(CX), Y1
-	VSUBPS      32(AX), Y1, Y1
-	VMOVUPS     32(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 32(AX)
-	VMOVUPS     64(CX), Y1
-	VSUBPS      64(AX), Y1, Y1
-	VMOVUPS     64(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 64(AX)
-	VMOVUPS     96(CX), Y1
-	VSUBPS      96(AX), Y1, Y1
-	VMOVUPS     96(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 96(AX)
-	VMOVUPS     128(CX), Y1
-	VSUBPS      128(AX), Y1, Y1
-	VMOVUPS     128(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 128(AX)
-	VMOVUPS     160(CX), Y1
-	VSUBPS      160(AX), Y1, Y1
-	VMOVUPS     160(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 160(AX)
-	VMOVUPS     192(CX), Y1
-	VSUBPS      192(AX), Y1, Y1
-	VMOVUPS     192(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 192(AX)
-	VMOVUPS     224(CX), Y1
-	VSUBPS      224(AX), Y1, Y1
-	VMOVUPS     224(AX), Y2
-	VFMADD231PS Y1, Y0, Y2
-	VMOVUPS     Y2, 224(AX)
-	ADDQ        $+256, AX
-	ADDQ        $+256, CX
-	DECQ        DX
-	JNZ         row
-
-row_end:
-	VZEROUPPER
-	RET
-
-// func countAVX2(counts []int32, values []float32, knots []float32, spans []span)
-// Requires: AVX, POPCNT
-TEXT ·countAVX2(SB), NOSPLIT, $0-96
-	MOVQ  counts_base+0(FP), AX
-	MOVQ  values_base+24(FP), CX
-	MOVQ  knots_base+48(FP), DX
-	MOVQ  spans_base+72(FP), BX
-	MOVQ  values_len+32(FP), SI
-	TESTQ SI, SI
-	JZ    list_end
-
-list:
-	MOVQ         span_start+0(BX), DI
-	MOVQ         span_end+0(BX), R8
-	SUBQ         DI, R8
-	LEAQ         (DX)(DI*4), DI
-	ADDQ         $+16, BX
-	SHRQ         $0x03, R8
-	VBROADCASTSS (CX), Y0
-	XORL         R9, R9
-	TESTQ        R8, R8
-	JZ           part_end
-
-part:
-	VCMPPS    $0x1d, (DI), Y0, Y1
-	VMOVMSKPS Y1, R10
-	POPCNTL   R10, R10
-	ADDL      R10, R9
-	ADDQ      $+32, DI
-	DECQ      R8
-	JNZ       part
-
-part_end:
-	MOVL R9, (AX)
-	ADDQ $+4, AX
-	ADDQ $+4, CX
-	DECQ SI
-	JNZ  list
-
-list_end:
-	VZEROUPPER
-	RET
-
-// func activateAVX512(dst *[64]float64, table []Vector, row []Entry)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·activateAVX512(SB), NOSPLIT, $0-56
-	MOVQ    dst+0(FP), AX
-	MOVQ    table_base+8(FP), CX
-	MOVQ    row_base+32(FP), DX
-	MOVQ    row_len+40(FP), BX
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	TESTQ   BX, BX
-	JZ      entry_end
-
-entry:
-	MOVL         Entry_Row+0(DX), SI
-	SHLQ         $0x08, SI
-	ADDQ         CX, SI
-	VBROADCASTSS Entry_Weight+0(DX), Z4
-	VFMADD231PS  (SI), Z4, Z0
-	VFMADD231PS  64(SI), Z4, Z1
-	VFMADD231PS  128(SI), Z4, Z2
-	VFMADD231PS  192(SI), Z4, Z3
-	ADDQ         $+8, DX
-	DECQ         BX
-	JNZ          entry
-
-entry_end:
-	VXORPS        Z4, Z4, Z4
-	VMAXPS        Z0, Z4, Z0
-	VMAXPS        Z1, Z4, Z1
-	VMAXPS        Z2, Z4, Z2
-	VMAXPS        Z3, Z4, Z3
-	VEXTRACTF64X4 $0x01, Z0, Y4
-	VCVTPS2PD     Y0, Z0
-	VCVTPS2PD     Y4, Z4
-	VMOVUPD       Z0, (AX)
-	VMOVUPD       Z4, 64(AX)
-	VEXTRACTF64X4 $0x01, Z1, Y0
-	VCVTPS2PD     Y1, Z1
-	VCVTPS2PD     Y0, Z0
-	VMOVUPD       Z1, 128(AX)
-	VMOVUPD       Z0, 192(AX)
-	VEXTRACTF64X4 $0x01, Z2, Y0
-	VCVTPS2PD     Y2, Z1
-	VCVTPS2PD     Y0, Z0
-	VMOVUPD       Z1, 256(AX)
-	VMOVUPD       Z0, 320(AX)
-	VEXTRACTF64X4 $0x01, Z3, Y0
-	VCVTPS2PD     Y3, Z1
-	VCVTPS2PD     Y0, Z0
-	VMOVUPD       Z1, 384(AX)
-	VMOVUPD       Z0, 448(AX)
-	VZEROUPPER
-	RET
-
-// func forwardAVX512(hidden []Vector, table []Vector, entries []Entry, spans []span)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·forwardAVX512(SB), NOSPLIT, $0-96
-	MOVQ  hidden_base+0(FP), AX
-	MOVQ  table_base+24(FP), CX
-	MOVQ  entries_base+48(FP), DX
-	MOVQ  spans_base+72(FP), BX
-	MOVQ  hidden_len+8(FP), SI
-	TESTQ SI, SI
-	JZ    row_end
-
-row:
-	MOVQ       64(BX), DI
-	PREFETCHT0 (DX)(DI*8)
-	PREFETCHT0 64(DX)(DI*8)
-	PREFETCHT0 128(DX)(DI*8)
-	PREFETCHT0 192(DX)(DI*8)
-	MOVQ       span_start+0(BX), DI
-	MOVQ       span_end+0(BX), R8
-	SUBQ       DI, R8
-	LEAQ       (DX)(DI*8), DI
-	ADDQ       $+16, BX
-	VMOVUPS    (CX), Z0
-	VMOVUPS    64(CX), Z1
-	VMOVUPS    128(CX), Z2
-	VMOVUPS    192(CX), Z3
-	TESTQ      R8, R8
-	JZ         entry_end
-
-entry:
-	MOVL         Entry_Row+0(DI), R9
-	SHLQ         $0x08, R9
-	ADDQ         CX, R9
-	VBROADCASTSS Entry_Weight+0(DI), Z4
-	VFMADD231PS  (R9), Z4, Z0
-	VFMADD231PS  64(R9), Z4, Z1
-	VFMADD231PS  128(R9), Z4, Z2
-	VFMADD231PS  192(R9), Z4, Z3
-	ADDQ         $+8, DI
-	DECQ         R8
-	JNZ          entry
-
-entry_end:
-	VXORPS  Z4, Z4, Z4
-	VMAXPS  Z0, Z4, Z0
-	VMAXPS  Z1, Z4, Z1
-	VMAXPS  Z2, Z4, Z2
-	VMAXPS  Z3, Z4, Z3
-	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	ADDQ    $+256, AX
-	DECQ    SI
-	JNZ     row
-
-row_end:
-	VZEROUPPER
-	RET
-
-// func dotsAVX512(scores []float64, hidden []Vector, outputs []Vector)
-// Requires: AVX, AVX512F, AVX512VL
-TEXT ·dotsAVX512(SB), NOSPLIT, $0-72
-	MOVQ  scores_base+0(FP), AX
-	MOVQ  hidden_base+24(FP), CX
-	MOVQ  hidden_len+32(FP), DX
-	TESTQ DX, DX
-	JZ    row_end
-
-row:
-	VMOVUPS (CX), Z0
-	VMOVUPS 64(CX), Z1
-	VMOVUPS 128(CX), Z2
-	VMOVUPS 192(CX), Z3
-	MOVQ    outputs_base+48(FP), BX
-	MOVQ    outputs_len+56(FP), SI
-	TESTQ   SI, SI
-	JZ      output_end
-
-output:
-	VMULPS        (BX), Z0, Z4
-	VFMADD231PS   64(BX), Z1, Z4
-	VFMADD231PS   128(BX), Z2, Z4
-	VFMADD231PS   192(BX), Z3, Z4
-	VEXTRACTF64X4 $0x01, Z4, Y5
-	VADDPS        Y5, Y4, Y4
-	VEXTRACTF32X4 $0x01, Y4, X5
-	VADDPS        X5, X4, X4
-	VUNPCKHPD     X4, X4, X5
-	VADDPS        X5, X4, X4
-	VMOVSHDUP     X4, X5
-	VADDSS        X5, X4, X4
-	VCVTSS2SD     X4, X4, X4
-	VMOVSD        X4, (AX)
-	ADDQ          $+8, AX
-	ADDQ          $+256, BX
-	DECQ          SI
-	JNZ           output
-
-output_end:
-	ADDQ $+256, CX
-	DECQ DX
-	JNZ  row
-
-row_end:
-	VZEROUPPER
-	RET
-
-// func backwardAVX512(dTable []Vector, dOutputs []Vector, dScores []float32, hidden []Vector, outputs []Vector, entries []Entry, spans []span)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·backwardAVX512(SB), NOSPLIT, $0-168
-	MOVQ  dTable_base+0(FP), AX
-	MOVQ  dScores_base+48(FP), CX
-	MOVQ  hidden_base+72(FP), DX
-	MOVQ  entries_base+120(FP), BX
-	MOVQ  spans_base+144(FP), SI
-	MOVQ  hidden_len+80(FP), DI
-	TESTQ DI, DI
-	JZ    row_end
-
-row:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   outputs_base+96(FP), R8
-	MOVQ   dOutputs_base+24(FP), R9
-	MOVQ   outputs_len+104(FP), R10
-	TESTQ  R10, R10
-	JZ     output_end
-
-output:
-	VBROADCASTSS (CX), Z4
-	VFMADD231PS  (R8), Z4, Z0
-	VMOVUPS      (R9), Z5
-	VFMADD231PS  (DX), Z4, Z5
-	VMOVUPS      Z5, (R9)
-	VFMADD231PS  64(R8), Z4, Z1
-	VMOVUPS      64(R9), Z5
-	VFMADD231PS  64(DX), Z4, Z5
-	VMOVUPS      Z5, 64(R9)
-	VFMADD231PS  128(R8), Z4, Z2
-	VMOVUPS      128(R9), Z5
-	VFMADD231PS  128(DX), Z4, Z5
-	VMOVUPS      Z5, 128(R9)
-	VFMADD231PS  192(R8), Z4, Z3
-	VMOVUPS      192(R9), Z5
-	VFMADD231PS  192(DX), Z4, Z5
-	VMOVUPS      Z5, 192(R9)
-	ADDQ         $+4, CX
-	ADDQ         $+256, R8
-	ADDQ         $+256, R9
-	DECQ         R10
-	JNZ          output
-
-output_end:
-	VXORPS    Z4, Z4, Z4
-	VCMPPS    $0x04, (DX), Z4, K1
-	VMOVAPS.Z Z0, K1, Z0
-	VADDPS    (AX), Z0, Z5
-	VMOVUPS   Z5, (AX)
-	VCMPPS    $0x04, 64(DX), Z4, K1
-	VMOVAPS.Z Z1, K1, Z1
-	VADDPS    64(AX), Z1, Z5
-	VMOVUPS   Z5, 64(AX)
-	VCMPPS    $0x04, 128(DX), Z4, K1
-	VMOVAPS.Z Z2, K1, Z2
-	VADDPS    128(AX), Z2, Z5
-	VMOVUPS   Z5, 128(AX)
-	VCMPPS    $0x04, 192(DX), Z4, K1
-	VMOVAPS.Z Z3, K1, Z3
-	VADDPS    192(AX), Z3, Z4
-	VMOVUPS   Z4, 192(AX)
-	MOVQ      span_start+0(SI), R8
-	MOVQ      span_end+0(SI), R9
-	SUBQ      R8, R9
-	LEAQ      (BX)(R8*8), R8
-	ADDQ      $+16, SI
-	TESTQ     R9, R9
-	JZ        entry_end
-
-entry:
-	MOVL         Entry_Row+0(R8), R10
-	SHLQ         $0x08, R10
-	ADDQ         AX, R10
-	VBROADCASTSS Entry_Weight+0(R8), Z4
-	VMOVUPS      (R10), Z5
-	VFMADD231PS  Z0, Z4, Z5
-	VMOVUPS      Z5, (R10)
-	VMOVUPS      64(R10), Z5
-	VFMADD231PS  Z1, Z4, Z5
-	VMOVUPS      Z5, 64(R10)
-	VMOVUPS      128(R10), Z5
-	VFMADD231PS  Z2, Z4, Z5
-	VMOVUPS      Z5, 128(R10)
-	VMOVUPS      192(R10), Z5
-	VFMADD231PS  Z3, Z4, Z5
-	VMOVUPS      Z5, 192(R10)
-	ADDQ         $+8, R8
-	DECQ         R9
-	JNZ          entry
-
-entry_end:
-	ADDQ $+256, DX
-	DECQ DI
-	JNZ  row
-
-row_end:
-	VZEROUPPER
-	RET
-
-// func descendAVX512(inputs []Input, weights []Weights, dTable []Vector, dBias *Vector, dTrend *Vector, step *Step)
-// Requires: AVX, AVX512DQ, AVX512F, AVX512VL, FMA3
-TEXT ·descendAVX512(SB), NOSPLIT, $0-96
+avx512:
 	MOVQ         inputs_len+8(FP), AX
 	IMUL3Q       $0x0000001c, AX, AX
 	MOVQ         inputs_base+0(FP), CX
@@ -1280,9 +1055,9 @@ TEXT ·descendAVX512(SB), NOSPLIT, $0-96
 	VXORPS       Z16, Z16, Z16
 	MOVQ         inputs_len+8(FP), DI
 	TESTQ        DI, DI
-	JZ           input_end
+	JZ           avx512_input_end
 
-input:
+avx512_input:
 	ADDQ          $-28, AX
 	ADDQ          $-768, CX
 	ADDQ          $-256, DX
@@ -1420,9 +1195,9 @@ input:
 	VMOVSS        X19, Input_first+0(AX)
 	VMOVSS        X20, Input_second+0(AX)
 	DECQ          DI
-	JNZ           input
+	JNZ           avx512_input
 
-input_end:
+avx512_input_end:
 	MOVQ    dTrend+80(FP), AX
 	VMOVUPS Z12, Z0
 	VMOVUPS Z0, (AX)
@@ -1435,9 +1210,136 @@ input_end:
 	VZEROUPPER
 	RET
 
-// func tabulateAVX512(table []Vector, bias *Vector, inputs []Input, weights []Weights, trend *Vector)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tabulateAVX512(SB), NOSPLIT, $0-88
+// func tabulateVector(table []Vector, bias *Vector, inputs []Input, weights []Weights, trend *Vector, avx512 bool)
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·tabulateVector(SB), NOSPLIT, $256-89
+	MOVB    avx512+88(FP), AL
+	TESTB   AL, AL
+	JNZ     avx512
+	MOVQ    table_base+0(FP), AX
+	MOVQ    inputs_base+32(FP), CX
+	MOVQ    weights_base+56(FP), DX
+	MOVQ    trend+80(FP), BX
+	MOVQ    bias+24(FP), SI
+	VMOVUPS (SI), Y0
+	VMOVUPS Y0, (SP)
+	VMOVUPS 32(SI), Y0
+	VMOVUPS Y0, 32(SP)
+	VMOVUPS 64(SI), Y0
+	VMOVUPS Y0, 64(SP)
+	VMOVUPS 96(SI), Y0
+	VMOVUPS Y0, 96(SP)
+	VMOVUPS 128(SI), Y0
+	VMOVUPS Y0, 128(SP)
+	VMOVUPS 160(SI), Y0
+	VMOVUPS Y0, 160(SP)
+	VMOVUPS 192(SI), Y0
+	VMOVUPS Y0, 192(SP)
+	VMOVUPS 224(SI), Y0
+	VMOVUPS Y0, 224(SP)
+	VXORPS  Y0, Y0, Y0
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	VXORPS  Y5, Y5, Y5
+	VXORPS  Y6, Y6, Y6
+	VXORPS  Y7, Y7, Y7
+	MOVQ    inputs_len+40(FP), SI
+	TESTQ   SI, SI
+	JZ      avx2_input_end
+
+avx2_input:
+	VBROADCASTSS Input_Mean+0(CX), Y8
+	VBROADCASTSS Input_Slope+0(CX), Y9
+	VBROADCASTSS Input_Chained+0(CX), Y10
+	VBROADCASTSS Input_Scale+0(CX), Y11
+	VBROADCASTSS Input_Gain+0(CX), Y12
+	VMULPS       Y12, Y11, Y11
+	VMULPS       (DX), Y11, Y12
+	VFMADD231PS  (BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      (SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, (SP)
+	VMULPS       32(DX), Y11, Y12
+	VFMADD231PS  32(BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y1
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      32(SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, 32(SP)
+	VMULPS       64(DX), Y11, Y12
+	VFMADD231PS  64(BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y2
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      64(SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, 64(SP)
+	VMULPS       96(DX), Y11, Y12
+	VFMADD231PS  96(BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y3
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      96(SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, 96(SP)
+	VMULPS       128(DX), Y11, Y12
+	VFMADD231PS  128(BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y4
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      128(SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, 128(SP)
+	VMULPS       160(DX), Y11, Y12
+	VFMADD231PS  160(BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y5
+	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      160(SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, 160(SP)
+	VMULPS       192(DX), Y11, Y12
+	VFMADD231PS  192(BX), Y9, Y12
+	VFMADD213PS  Y12, Y10, Y6
+	VMOVUPS      Y6, 192(AX)
+	VMOVUPS      192(SP), Y13
+	VFNMADD231PS Y8, Y12, Y13
+	VMOVUPS      Y13, 192(SP)
+	VMULPS       224(DX), Y11, Y11
+	VFMADD231PS  224(BX), Y9, Y11
+	VFMADD213PS  Y11, Y10, Y7
+	VMOVUPS      Y7, 224(AX)
+	VMOVUPS      224(SP), Y9
+	VFNMADD231PS Y8, Y11, Y9
+	VMOVUPS      Y9, 224(SP)
+	ADDQ         $+256, AX
+	ADDQ         $+28, CX
+	ADDQ         $+768, DX
+	DECQ         SI
+	JNZ          avx2_input
+
+avx2_input_end:
+	MOVQ    bias+24(FP), AX
+	VMOVUPS (SP), Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(SP), Y0
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS 64(SP), Y0
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS 96(SP), Y0
+	VMOVUPS Y0, 96(AX)
+	VMOVUPS 128(SP), Y0
+	VMOVUPS Y0, 128(AX)
+	VMOVUPS 160(SP), Y0
+	VMOVUPS Y0, 160(AX)
+	VMOVUPS 192(SP), Y0
+	VMOVUPS Y0, 192(AX)
+	VMOVUPS 224(SP), Y0
+	VMOVUPS Y0, 224(AX)
+	VZEROUPPER
+	RET
+
+avx512:
 	MOVQ    table_base+0(FP), AX
 	MOVQ    inputs_base+32(FP), CX
 	MOVQ    weights_base+56(FP), DX
@@ -1453,9 +1355,9 @@ TEXT ·tabulateAVX512(SB), NOSPLIT, $0-88
 	VXORPS  Z7, Z7, Z7
 	MOVQ    inputs_len+40(FP), SI
 	TESTQ   SI, SI
-	JZ      input_end
+	JZ      avx512_input_end
 
-input:
+avx512_input:
 	VBROADCASTSS Input_Mean+0(CX), Z8
 	VBROADCASTSS Input_Slope+0(CX), Z9
 	VBROADCASTSS Input_Chained+0(CX), Z10
@@ -1486,9 +1388,9 @@ input:
 	ADDQ         $+28, CX
 	ADDQ         $+768, DX
 	DECQ         SI
-	JNZ          input
+	JNZ          avx512_input
 
-input_end:
+avx512_input_end:
 	MOVQ    bias+24(FP), AX
 	VMOVUPS Z0, Z0
 	VMOVUPS Z0, (AX)
@@ -1501,18 +1403,80 @@ input_end:
 	VZEROUPPER
 	RET
 
-// func blendAVX512(mean []Vector, table []Vector, share float32)
-// Requires: AVX, AVX512F, SSE
-TEXT ·blendAVX512(SB), NOSPLIT, $0-52
+// func blendVector(mean []Vector, table []Vector, share float32, avx512 bool)
+// Requires: AVX, AVX2, AVX512F, FMA3, SSE
+TEXT ·blendVector(SB), NOSPLIT, $0-53
+	MOVB         avx512+52(FP), AL
+	TESTB        AL, AL
+	JNZ          avx512
+	MOVQ         mean_base+0(FP), AX
+	MOVQ         table_base+24(FP), CX
+	MOVSS        share+48(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         mean_len+8(FP), DX
+	TESTQ        DX, DX
+	JZ           avx2_row_end
+
+avx2_row:
+	VMOVUPS     (CX), Y1
+	VSUBPS      (AX), Y1, Y1
+	VMOVUPS     (AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, (AX)
+	VMOVUPS     32(CX), Y1
+	VSUBPS      32(AX), Y1, Y1
+	VMOVUPS     32(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 32(AX)
+	VMOVUPS     64(CX), Y1
+	VSUBPS      64(AX), Y1, Y1
+	VMOVUPS     64(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 64(AX)
+	VMOVUPS     96(CX), Y1
+	VSUBPS      96(AX), Y1, Y1
+	VMOVUPS     96(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 96(AX)
+	VMOVUPS     128(CX), Y1
+	VSUBPS      128(AX), Y1, Y1
+	VMOVUPS     128(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 128(AX)
+	VMOVUPS     160(CX), Y1
+	VSUBPS      160(AX), Y1, Y1
+	VMOVUPS     160(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 160(AX)
+	VMOVUPS     192(CX), Y1
+	VSUBPS      192(AX), Y1, Y1
+	VMOVUPS     192(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 192(AX)
+	VMOVUPS     224(CX), Y1
+	VSUBPS      224(AX), Y1, Y1
+	VMOVUPS     224(AX), Y2
+	VFMADD231PS Y1, Y0, Y2
+	VMOVUPS     Y2, 224(AX)
+	ADDQ        $+256, AX
+	ADDQ        $+256, CX
+	DECQ        DX
+	JNZ         avx2_row
+
+avx2_row_end:
+	VZEROUPPER
+	RET
+
+avx512:
 	MOVQ         mean_base+0(FP), AX
 	MOVQ         table_base+24(FP), CX
 	MOVSS        share+48(FP), X0
 	VBROADCASTSS X0, Z0
 	MOVQ         mean_len+8(FP), DX
 	TESTQ        DX, DX
-	JZ           row_end
+	JZ           avx512_row_end
 
-row:
+avx512_row:
 	VMOVUPS     (CX), Z1
 	VSUBPS      (AX), Z1, Z1
 	VMOVUPS     (AX), Z2
@@ -1536,24 +1500,68 @@ row:
 	ADDQ        $+256, AX
 	ADDQ        $+256, CX
 	DECQ        DX
-	JNZ         row
+	JNZ         avx512_row
 
-row_end:
+avx512_row_end:
 	VZEROUPPER
 	RET
 
-// func countAVX512(counts []int32, values []float32, knots []float32, spans []span)
+// func countVector(counts []int32, values []float32, knots []float32, spans []span, avx512 bool)
 // Requires: AVX, AVX512F, POPCNT
-TEXT ·countAVX512(SB), NOSPLIT, $0-96
+TEXT ·countVector(SB), NOSPLIT, $0-97
+	MOVB  avx512+96(FP), AL
+	TESTB AL, AL
+	JNZ   avx512
 	MOVQ  counts_base+0(FP), AX
 	MOVQ  values_base+24(FP), CX
 	MOVQ  knots_base+48(FP), DX
 	MOVQ  spans_base+72(FP), BX
 	MOVQ  values_len+32(FP), SI
 	TESTQ SI, SI
-	JZ    list_end
+	JZ    avx2_list_end
 
-list:
+avx2_list:
+	MOVQ         span_start+0(BX), DI
+	MOVQ         span_end+0(BX), R8
+	SUBQ         DI, R8
+	LEAQ         (DX)(DI*4), DI
+	ADDQ         $+16, BX
+	SHRQ         $0x03, R8
+	VBROADCASTSS (CX), Y0
+	XORL         R9, R9
+	TESTQ        R8, R8
+	JZ           avx2_part_end
+
+avx2_part:
+	VCMPPS    $0x1d, (DI), Y0, Y1
+	VMOVMSKPS Y1, R10
+	POPCNTL   R10, R10
+	ADDL      R10, R9
+	ADDQ      $+32, DI
+	DECQ      R8
+	JNZ       avx2_part
+
+avx2_part_end:
+	MOVL R9, (AX)
+	ADDQ $+4, AX
+	ADDQ $+4, CX
+	DECQ SI
+	JNZ  avx2_list
+
+avx2_list_end:
+	VZEROUPPER
+	RET
+
+avx512:
+	MOVQ  counts_base+0(FP), AX
+	MOVQ  values_base+24(FP), CX
+	MOVQ  knots_base+48(FP), DX
+	MOVQ  spans_base+72(FP), BX
+	MOVQ  values_len+32(FP), SI
+	TESTQ SI, SI
+	JZ    avx512_list_end
+
+avx512_list:
 	MOVQ         span_start+0(BX), DI
 	MOVQ         span_end+0(BX), R8
 	SUBQ         DI, R8
@@ -1563,24 +1571,24 @@ list:
 	VBROADCASTSS (CX), Z0
 	XORL         R9, R9
 	TESTQ        R8, R8
-	JZ           part_end
+	JZ           avx512_part_end
 
-part:
+avx512_part:
 	VCMPPS  $0x1d, (DI), Z0, K1
 	KMOVW   K1, R10
 	POPCNTL R10, R10
 	ADDL    R10, R9
 	ADDQ    $+64, DI
 	DECQ    R8
-	JNZ     part
+	JNZ     avx512_part
 
-part_end:
+avx512_part_end:
 	MOVL R9, (AX)
 	ADDQ $+4, AX
 	ADDQ $+4, CX
 	DECQ SI
-	JNZ  list
+	JNZ  avx512_list
 
-list_end:
+avx512_list_end:
 	VZEROUPPER
 	RET

@@ -195,7 +195,8 @@ func TestAligned(t *testing.T) {
 	}
 }
 
-// BenchmarkStep times the parts of a step on 256 rows of 12 numbers with 64 knots each.
+// BenchmarkStep times the parts of a step on 256 rows of 12 numbers with 64 knots each,
+// and Count and Activate, which predict, on one such row.
 func BenchmarkStep(b *testing.B) {
 	const columns, knots, n = 12, 64, 256
 	random := rand.New(rand.NewPCG(7, 8))
@@ -215,16 +216,25 @@ func BenchmarkStep(b *testing.B) {
 	}
 	batch.Pick(&rows, list)
 	dScores, other := make([]float32, n), randomVectors(random, 3)
+	scores, counts := make([]float64, n), make([]int32, columns)
+	var lists Knots
+	for range columns {
+		lists.Append(make([]float64, knots))
+	}
 	for _, part := range []struct {
 		name string
 		run  func()
 	}{
 		{"Forward", func() { Forward(hidden, table, &batch) }},
+		{"Dots", func() { Dots(scores, hidden, other[:1]) }},
 		{"Backward", func() { Backward(dTable, other[:1], dScores, hidden, other[1:2], &batch) }},
 		{"Descend", func() {
 			Descend(inputs, weights, dTable, &other[1], &other[2], &Step{First: 0.1, Second: 0.1, Keep: 1, GainKeep: 1})
 		}},
 		{"Tabulate", func() { Tabulate(dTable, &other[0], inputs, weights, &other[1]) }},
+		{"Blend", func() { Blend(dTable, table, 0.1) }},
+		{"Count", func() { lists.Count(counts, dScores[:columns], 0) }},
+		{"Activate", func() { Activate(scores, rows.Row(0), table) }},
 	} {
 		b.Run(part.name, func(b *testing.B) {
 			for b.Loop() {

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"log"
 	"os"
+	"strings"
 
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
@@ -30,15 +31,12 @@ const (
 func main() {
 	ctx := build.NewContext()
 	ctx.ConstraintExpr("!noasm")
-	for _, e := range []*emitter{{ctx, "AVX2", 32}, {ctx, "AVX512", 64}} {
-		e.activate()
-		e.forward()
-		e.dots()
-		e.backward()
-		e.descend()
-		e.tabulate()
-		e.blend()
-		e.count()
+	for _, kernel := range []func(*emitter){
+		(*emitter).activate, (*emitter).forward, (*emitter).dots, (*emitter).backward,
+		(*emitter).descend, (*emitter).tabulate, (*emitter).blend, (*emitter).count,
+	} {
+		kernel(&emitter{ctx, "avx2", 32})
+		kernel(&emitter{ctx, "avx512", 64})
 	}
 	if err := write("../../lookup/lookup_amd64.s", ctx); err != nil {
 		log.Fatal(err)
@@ -64,8 +62,8 @@ func write(path string, ctx *build.Context) error {
 // emitter appends the instructions of one set to a file.
 type emitter struct {
 	*build.Context
-	suffix string
-	bytes  int // in a register
+	set   string
+	bytes int // in a register
 }
 
 func (e *emitter) avx512() bool { return e.bytes == 64 }
@@ -73,22 +71,30 @@ func (e *emitter) avx512() bool { return e.bytes == 64 }
 // parts returns the number of registers that hold a Vector.
 func (e *emitter) parts() int { return vectorSize / e.bytes }
 
-// function starts the kernel called name plus the instruction set's suffix. The
-// signature may name the types of package lookup, whose layouts come from go_asm.h.
+// function starts one set's code for a kernel. That for AVX2 comes first, and jumps to
+// that for AVX-512 if an added last argument says so. The signature may name the types
+// of package lookup, whose layouts come from go_asm.h.
 func (e *emitter) function(name, signature string) {
+	if e.avx512() {
+		e.Label("avx512")
+		return
+	}
 	pkg := types.NewPackage("lookup", "lookup")
 	for _, typ := range []string{"Vector", "Entry", "span", "Input", "Weights", "Step"} {
 		object := types.NewTypeName(token.NoPos, pkg, typ, nil)
 		types.NewNamed(object, types.NewStruct(nil, nil), nil)
 		pkg.Scope().Insert(object)
 	}
-	sig, err := gotypes.ParseSignatureInPackage(pkg, signature)
+	sig, err := gotypes.ParseSignatureInPackage(pkg, strings.TrimSuffix(signature, ")")+", avx512 bool)")
 	if err != nil {
 		log.Fatalf("%s: %v", name, err)
 	}
-	e.Function(name + e.suffix)
+	e.Function(name + "Vector")
 	e.Attributes(attr.NOSPLIT)
 	e.Signature(sig)
+	wide := e.Load(e.Param("avx512"), e.GP8())
+	e.TESTB(wide, wide)
+	e.JNZ(operand.LabelRef("avx512"))
 }
 
 func (e *emitter) ret() {
@@ -154,6 +160,7 @@ func (e *emitter) sumLanes(v reg.VecVirtual) reg.Register {
 
 // repeat emits a loop that runs body count times, and leaves count at 0.
 func (e *emitter) repeat(label string, count reg.Register, body func()) {
+	label = e.set + "_" + label
 	e.TESTQ(count, count)
 	e.JZ(operand.LabelRef(label + "_end"))
 	e.Label(label)

@@ -1,0 +1,24 @@
+#!/bin/sh
+# Counts the instructions that each kernel executes in one turn of BenchmarkStep, from
+# qemu-user's log of single steps. Run it in this directory.
+set -eu
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+
+# count takes a title, a GOARCH, qemu's name for it, and build tags.
+count() {
+	echo "$1"
+	GOARCH=$2 go test -c -tags "$4" -o "$work/test"
+	ranges=$(go tool nm -size "$work/test" |
+		awk '$4 ~ /lookup\.([a-z]+(Go|Vector\.abi0)|gather|.*addScaled|.*direction)$/ { printf "%s0x%s+%d", comma, $1, $2; comma = "," }')
+	QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 "qemu-$3" -cpu max -d exec,nochain -dfilter "$ranges" \
+		"$work/test" -test.run '^$' -test.bench Step -test.benchtime 1x 2>&1 >/dev/null |
+		awk '/^Trace/ {
+			if (match($NF, /\.[a-z]+(Go|Vector)/)) kernel = substr($NF, RSTART + 1, RLENGTH - 1)
+			counts[kernel]++
+		} END { for (kernel in counts) printf "  %-16s %8d\n", kernel, counts[kernel] }' | sort
+}
+
+count "Plain Go on arm64" arm64 aarch64 noasm
+count NEON arm64 aarch64 ""
+count AVX2 amd64 x86_64 ""
