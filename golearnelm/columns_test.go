@@ -67,7 +67,7 @@ func TestAwkwardColumnsSpoilNoFit(t *testing.T) {
 			wantAtLeast(t, "R²", quality(t, e, test), 0.95)
 			wantNote(t, e, `"a"`)
 			named := fit(t, set(golearnelm.NewELMRegressor(), size, fields{"Scaling": golearnelm.StandardScaling}), g)
-			if got := quality(t, named, test); got > 0.9 || file(t, named)[8] != 1 {
+			if got := quality(t, named, test); got > 0.9 || hasTails(named) {
 				t.Errorf("a named scaling is not exact: R² is %v", got)
 			}
 			r := e.Report()
@@ -122,7 +122,7 @@ func TestOrdinaryColumnsKeepVersion1(t *testing.T) {
 		}
 		e := map[bool]estimator{false: golearnelm.NewELMRegressor(), true: golearnelm.NewELM()}[classify]
 		fit(t, set(e, fields{"Neurons": 20}), f.grid())
-		if r := e.Report(); file(t, e)[8] != 1 || r.Scaling != golearnelm.StandardScaling || len(r.Notes) > 0 {
+		if r := e.Report(); hasTails(e) || r.Scaling != golearnelm.StandardScaling || len(r.Notes) > 0 {
 			t.Errorf("got the report %+v", r)
 		}
 	}
@@ -182,4 +182,8 @@ func TestARareClassGetsItsProbabilities(t *testing.T) {
 	if divergence > 0.006 {
 		t.Errorf("the log loss is %v above the least possible", divergence)
 	}
+}
+
+func hasTails(e estimator) bool {
+	return slices.ContainsFunc(e.Model().Features(), func(f sparsemodel.Feature) bool { return f.TailScale != 0 || f.MarksMissing })
 }

@@ -1,13 +1,17 @@
 package golearnelm_test
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"math"
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sjwhitworth/golearn/base"
 	"github.com/sjwhitworth/golearn/filters"
@@ -67,6 +71,30 @@ func TestTheReadingReachesTheModel(t *testing.T) {
 	_, err = e.Predict(grams)
 	wantCause(t, err, `has the unit "g", but the model was trained on "kg"`)
 	wantCause(t, s.Add(t.Context(), golearnelm.FromGrid(grams)), `has the unit "g"`)
+}
+
+// golearn writes the attributes in the order of a map, and the cells in that of the grid, so only
+// a grid of one feature comes back whole every time.
+func TestDatesOutlastSerialization(t *testing.T) {
+	text := "day,y\n"
+	for i := range 200 {
+		day := time.Date(2024, 1, 1+i, 0, 0, 0, 0, time.UTC)
+		text += fmt.Sprintf("%s,%d.5\n", day.Format("2 Jan 2006"), day.Weekday())
+	}
+	g := readText(t, text)
+	var file bytes.Buffer
+	check(t, base.SerializeInstances(g, &file))
+	back, err := base.DeserializeInstances(bytes.NewReader(file.Bytes()))
+	check(t, err)
+	var specs []sparsemodel.Spec
+	for _, g := range []base.FixedDataGrid{g, back} {
+		e := golearnelm.NewRefinedRegressor()
+		check(t, e.Fit(g))
+		specs = append(specs, e.Model().Spec())
+	}
+	if len(specs[1].Features[0].Tables) < 2 || !slices.Equal(specs[0].InputWeights, specs[1].InputWeights) {
+		t.Errorf("the grid that came back gives another model, with the tables %v", specs[1].Features[0].Tables)
+	}
 }
 
 func TestRanksShareTheirReadings(t *testing.T) {

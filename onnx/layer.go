@@ -30,6 +30,13 @@ func (g *graph) scores(spec sparsemodel.Spec, cells []value) value {
 	l, b := newLayer(spec, inputs)
 	h := activations[spec.Activation](g, g.arguments(l, spec.Features, cells), spec.Degree)
 	scores := g.op("Gemm", h, g.matrix(b), g.vector(spec.Intercept))
+	// These are the twins of the model's steps, in their order.
+	scores = g.floor(spec, scores)
+	return scores
+}
+
+// floor raises to zero the scores that must not be negative.
+func (g *graph) floor(spec sparsemodel.Spec, scores value) value {
 	if len(spec.NonNegative) == 0 {
 		return scores
 	}

@@ -14,6 +14,7 @@ import (
 	"math"
 	"unicode/utf8"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
@@ -29,7 +30,7 @@ func Marshal(m *sparsemodel.Model) ([]byte, error) {
 		names[j] = f.Name
 	}
 	g := newGraph(names)
-	g.addOutputs(spec, g.scores(spec, g.addInputs(m)))
+	g.addOutputs(table.TaskOf(m), spec, g.scores(spec, g.addInputs(m)))
 	file := modelProto(g)
 	if len(file) > math.MaxInt32 {
 		return nil, fmt.Errorf("onnx: the file would take %d MiB, but the format holds at most 2048", len(file)>>20)

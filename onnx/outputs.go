@@ -4,18 +4,19 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
 // addOutputs declares the graph's outputs, and names their columns in its metadata.
-func (g *graph) addOutputs(spec sparsemodel.Spec, scores value) {
+func (g *graph) addOutputs(task table.Task, spec sparsemodel.Spec, scores value) {
 	g.describe("targets", spec.Targets)
-	switch {
-	case len(spec.YesNo) > 0:
+	switch task {
+	case table.MultiLabel:
 		g.addLabels(spec.YesNo, scores)
-	case len(spec.Classes) > 0:
+	case table.Classification:
 		g.addClass(spec, scores)
-	default:
+	case table.Regression:
 		g.output("prediction", byTarget, scores, doubleType, len(spec.Targets))
 	}
 }

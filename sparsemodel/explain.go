@@ -7,14 +7,15 @@ import (
 
 	"github.com/golearnelm/elm/internal/assess/explain"
 	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/internal/network/hidden"
 )
 
 // TypicalRow returns the row that [Model.Explain] measures from. It has each numeric
 // feature's centre in the training rows, and each other one's commonest category.
-func (m *Model) TypicalRow() []float64 {
+func (m *Model) TypicalRow() []float64 { return m.parts().typicalRow() }
+
+func (s *Spec) typicalRow() []float64 {
 	var row []float64
-	for _, f := range m.parts().Features {
+	for _, f := range s.Features {
 		switch {
 		case len(f.Tables) > 0:
 			row = append(row, f.Typical)
@@ -44,53 +45,18 @@ func (m *Model) Explain(effects, row []float64, output int) error {
 	case output < 0 || output >= len(scores):
 		return fmt.Errorf("sparsemodel: there is no output %d among the model's %d, which count from 0", output, len(scores))
 	}
-	e, err := m.explainer()
+	typical, err := m.typical()
 	if err != nil {
-		return err
+		return fmt.Errorf("the typical row: %w", err)
 	}
-	shares := m.borrow(len(e.owners))
-	defer m.scratch.Put(shares)
-	if err := m.encoder.Encode(*shares, row); err != nil {
+	clear(effects)
+	if err := m.network.explain(effects, row, output); err != nil {
 		return fmt.Errorf("sparsemodel: %w", err)
 	}
-	e.reference.Share(*shares, output)
-	clear(effects)
-	for i, share := range *shares {
-		effects[e.owners[i]] += share
-	}
-	// The scores may have been computed in single precision, or cut off at zero.
-	explain.Reconcile(effects, scores[output]-e.scores[output])
+	// The scores may have been computed in single precision, or changed by the model's steps.
+	explain.Reconcile(effects, scores[output]-typical[output])
 	if !dense.Finite(effects) {
 		return fmt.Errorf("sparsemodel: %w", errOverflow)
 	}
 	return nil
-}
-
-// An explainer is what Explain knows of the typical row. It holds a second copy of the
-// weights, so a model makes it only when asked.
-type explainer struct {
-	reference *explain.Reference
-	scores    []float64
-	owners    []int // the feature of each input
-}
-
-func (m *Model) newExplainer() (*explainer, error) {
-	s, typical := &m.spec, m.TypicalRow()
-	e := &explainer{scores: make([]float64, m.Outputs()), owners: m.encoder.Owners()}
-	inputs := make([]float64, len(e.owners))
-	err := m.Scores(e.scores, typical)
-	if err == nil {
-		err = m.encoder.Encode(inputs, typical)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the typical row: %w", err)
-	}
-	b := dense.New(len(s.Biases), len(s.Intercept))
-	s.OutputWeights.DoNonZero(func(i, k int, v float64) { dense.Row(b, i)[k] = v })
-	layer := hidden.Layer{
-		Activation: hidden.Activation(s.Activation), Degree: s.Degree,
-		Weights: dense.Over(s.InputWeights, b.Rows, len(inputs)), Bias: s.Biases,
-	}
-	e.reference = explain.New(layer, b, inputs)
-	return e, nil
 }

@@ -6,38 +6,70 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/wire"
-	v1 "github.com/golearnelm/elm/internal/wire/v1"
 )
 
 // The format is described in docs/model-file.md. Every release must read every
 // earlier version.
-var format = wire.Format{Name: "model", Magic: "ELMMODEL"}
-
-// sections are the parts of a spec that version 2 adds.
-var sections = []wire.Section[Spec]{
-	precisionSection,
-	tailsSection,
-	kneeSection,
-	thresholdSection,
-	labelsSection,
-	tablesSection,
-	shortWeightsSection,
-	nonNegativeSection,
+var format = wire.Format[Spec]{
+	Name: "model", Magic: "ELMMODEL", Core: layoutCore,
+	Sections: append(encode.Sections((*Spec).encoded),
+		cell.Section(func(s *Spec) *cell.Readings { return (*cell.Readings)(&s.Reading) }),
+		precisionSection,
+		kneeSection,
+		thresholdSection,
+		labelsSection,
+		shortWeightsSection,
+		nonNegativeSection,
+		spreadsSection,
+		settingsSection,
+	),
 }
 
-// WriteTo writes the model's file to w, in the oldest version of the format that
-// holds it. Equal models give equal bytes.
+// encoded returns the spec's own features, as package encode sees them.
+func (s *Spec) encoded() []*encode.Feature {
+	features := make([]*encode.Feature, len(s.Features))
+	for j := range features {
+		features[j] = (*encode.Feature)(&s.Features[j])
+	}
+	return features
+}
+
+func layoutCore(c *wire.Codec, s *Spec) {
+	wire.List(c, &s.Features, encode.LeastFeatureBytes, func(f *Feature) { (*encode.Feature)(f).Layout(c) })
+	c.Strings(&s.Targets)
+	c.Strings(&s.Classes)
+	c.Bool(&s.NumericClasses)
+	c.Int((*int)(&s.Activation))
+	c.Int(&s.Degree)
+	if hasShortWeights(s) {
+		c.Floats(new([]float64))
+	} else {
+		c.Floats(&s.InputWeights)
+	}
+	c.Floats(&s.Biases)
+	b := s.OutputWeights.RawMatrix()
+	c.Ints(&b.Indptr)
+	c.Ints(&b.Ind)
+	c.Floats(&b.Data)
+	c.Floats(&s.Intercept)
+	c.Float(&s.Sharpness)
+}
+
+var settingsSection = wire.Section[Spec]{
+	Name: "settings", Skippable: true,
+	Needed: func(s *Spec) bool { return len(s.Settings) > 0 },
+	Layout: func(c *wire.Codec, s *Spec) { c.Map(&s.Settings) },
+}
+
+// WriteTo writes the model's file to w. Equal models give equal bytes.
 func (m *Model) WriteTo(w io.Writer) (int64, error) {
 	if m.empty() {
 		return 0, errEmpty
 	}
-	file, err := format.Marshal(toV1(&m.spec).Layout, wire.EncodeSections(sections, &m.spec))
-	if err != nil {
-		return 0, err
-	}
-	n, err := w.Write(file)
-	return int64(n), err
+	return format.Write(w, &m.spec)
 }
 
 // Save writes the model to a file. If it fails, an earlier file at that path
@@ -50,53 +82,14 @@ func Load(path string) (*Model, error) { return wire.LoadFile(path, Read) }
 // Read reads a model from all of r. It refuses a file that is truncated,
 // altered, larger than 2 GiB or of a newer format.
 func Read(r io.Reader) (*Model, error) {
-	var body v1.Model
-	found, err := format.Unmarshal(r, body.Layout)
-	if err != nil {
+	spec := Spec{OutputWeights: new(sparse.CSR), Settings: map[string]string{}}
+	if err := format.Read(r, &spec); err != nil {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
-	spec, err := fromV1(&body)
-	if err == nil {
-		err = wire.DecodeSections(sections, found, &spec)
-	}
-	if err != nil {
+	b := spec.OutputWeights.RawMatrix()
+	b.I, b.J = len(spec.Biases), len(spec.Intercept)
+	if err := checkCSR(b.I, b.J, b.Indptr, b.Ind, b.Data); err != nil {
 		return nil, fmt.Errorf("sparsemodel: the file is corrupt: %w", err)
 	}
 	return New(spec)
-}
-
-func toV1(s *Spec) *v1.Model {
-	b := s.OutputWeights.RawMatrix()
-	m := &v1.Model{
-		Targets: s.Targets, Classes: s.Classes, NumericClasses: s.NumericClasses,
-		Activation: int(s.Activation), Degree: s.Degree, InputWeights: s.InputWeights, Biases: s.Biases,
-		Starts: b.Indptr, Columns: b.Ind, Values: b.Data, Intercept: s.Intercept, Sharpness: s.Sharpness, Settings: s.settingsWithSpreads(),
-	}
-	if hasShortWeights(s) {
-		m.InputWeights = nil
-	}
-	m.Features = make([]v1.Feature, 0, len(s.Features))
-	for _, f := range s.Features {
-		m.Features = append(m.Features, v1.Feature{Name: f.Name, Categories: f.Categories, Fill: f.Fill, Offset: f.Offset, Scale: f.Scale})
-	}
-	return m
-}
-
-func fromV1(m *v1.Model) (Spec, error) {
-	neurons, outputs := len(m.Biases), len(m.Intercept)
-	if err := checkCSR(neurons, outputs, m.Starts, m.Columns, m.Values); err != nil {
-		return Spec{}, err
-	}
-	s := Spec{
-		Targets: m.Targets, Classes: m.Classes, NumericClasses: m.NumericClasses,
-		Activation: Activation(m.Activation), Degree: m.Degree, InputWeights: m.InputWeights, Biases: m.Biases,
-		OutputWeights: sparse.NewCSR(neurons, outputs, m.Starts, m.Columns, m.Values),
-		Intercept:     m.Intercept, Sharpness: m.Sharpness, Settings: m.Settings,
-	}
-	s.Features = make([]Feature, 0, len(m.Features))
-	for _, f := range m.Features {
-		s.Features = append(s.Features, Feature{Name: f.Name, Categories: f.Categories, Fill: f.Fill, Offset: f.Offset, Scale: f.Scale})
-	}
-	err := s.takeSpreads()
-	return s, err
 }

@@ -27,7 +27,7 @@ func frame(version uint32, size uint64, body []byte) []byte {
 	return append(file, sum[:]...)
 }
 
-func framed(body []byte) []byte { return frame(1, uint64(len(body)), body) }
+func framed(body []byte) []byte { return frame(3, uint64(len(body)), body) }
 
 func bodyOf(file []byte) []byte { return file[20 : len(file)-sha256.Size] }
 
@@ -47,7 +47,7 @@ func pack(values ...any) (data []byte) {
 }
 
 func TestTheDocumentedLayout(t *testing.T) {
-	file := framed(pack(
+	core := pack(
 		2, // features
 		"colour", 2, "red", "blue", 2, 0.25, 0.75, 2, 0.0, 0.0, 2, 1.0, 1.0,
 		"size", 0, 1, 5.0, 1, 4.0, 1, 0.5,
@@ -56,8 +56,9 @@ func TestTheDocumentedLayout(t *testing.T) {
 		3, 10.0, 20.0, 30.0, 1, 1.0, // input weights and biases
 		2, 0, 1, 1, 0, 1, 3.0, // B
 		1, -7.0, 2.0, // intercept and sharpness
-		2, "a", "b", 2, "1", "2", // settings
-	))
+	)
+	settings := string(pack(2, "a", "b", 2, "1", "2"))
+	file := framed(slices.Concat(core, pack(0, 0, 1, "settings", 1, settings))) // no required section, and one to skip
 	m, score := must(read(file)), []float64{0}
 	must(0, m.Scores(score, []float64{m.Category(0, "blue"), 8}))
 	const z = 10*(8-4)*0.5 + 30 + 1
@@ -67,6 +68,15 @@ func TestTheDocumentedLayout(t *testing.T) {
 	if !bytes.Equal(fileOf(m), file) {
 		t.Error("the model is written in another way")
 	}
+
+	later := framed(slices.Concat(core, pack(0, 0, 2, "later", "settings", 2, "?", settings)))
+	first := slices.Concat(core, []byte(settings))
+	for name, other := range map[string][]byte{"a section to skip": later, "version 1": frame(1, uint64(len(first)), first)} {
+		if !bytes.Equal(fileOf(must(read(other))), file) {
+			t.Errorf("with %s it is another model", name)
+		}
+	}
+	refused(t, "a required section", failure(read(framed(slices.Concat(core, pack(1, "later", 1, "?", 0, 0))))), `unknown section "later"`)
 }
 
 func TestALoadedModelPredictsTheSameBits(t *testing.T) {
@@ -103,8 +113,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 	refused(t, "a longer file", failure(read(append(slices.Clone(file), 0))), "longer")
 	refused(t, "a longer body", failure(read(framed(append(slices.Clone(body), 0)))), "corrupt")
 	refused(t, "version 0", failure(read(frame(0, uint64(len(body)), body))), "corrupt")
-	refused(t, "version 2 without sections", failure(read(frame(2, uint64(len(body)), body))), "corrupt")
-	refused(t, "version 3", failure(read(frame(3, uint64(len(body)), body))), "version 3, which is newer")
+	refused(t, "version 4", failure(read(frame(4, uint64(len(body)), body))), "version 4, which is newer")
 }
 
 func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
@@ -115,7 +124,7 @@ func TestASmallFileCannotTakeMuchMemory(t *testing.T) {
 		"header":     frame(1, 1<<63, nil),
 		"malformed":  framed(pack(math.MaxInt32)),
 		"corrupt":    framed(pack(0, 0, 0, 0, 0, 0, math.MaxInt32)),
-		"too sparse": framed(slices.Concat(pack(0), repeat(n, "y"), pack(0, 0, 0, 0, 0), repeat(n, 0.0), repeat(n+1, 0), pack(0, 0), repeat(n, 0.0), pack(0.0, 0, 0))),
+		"too sparse": framed(slices.Concat(pack(0), repeat(n, "y"), pack(0, 0, 0, 0, 0), repeat(n, 0.0), repeat(n+1, 0), pack(0, 0), repeat(n, 0.0), pack(0.0, 0, 0, 0, 0))),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -146,15 +155,15 @@ func seeds() (files [][]byte) {
 	return files
 }
 
-// useIfAccepted checks that a file is refused, or else is the one encoding of a
-// model that predicts finite numbers or errors.
+// useIfAccepted checks that a file is refused, or else is a model that can be
+// saved, and predicts finite numbers or errors.
 func useIfAccepted(t *testing.T, file []byte) {
 	m, err := read(file)
 	if err != nil {
 		return
 	}
-	if !bytes.Equal(fileOf(m), file) {
-		t.Error("the model is written in another way")
+	if saved := fileOf(m); !bytes.Equal(fileOf(must(read(saved))), saved) {
+		t.Error("the model changes when it is saved")
 	}
 	row, scores, p := make([]float64, len(m.Features())), make([]float64, m.Outputs()), make([]float64, len(m.Classes()))
 	if m.Scores(scores, row) == nil && (floats.HasNaN(scores) || math.IsInf(floats.Norm(scores, math.Inf(1)), 1)) {

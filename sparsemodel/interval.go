@@ -1,13 +1,12 @@
 package sparsemodel
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/golearnelm/elm/internal/assess/interval"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/wire"
 )
 
@@ -36,7 +35,7 @@ func (m *Model) Intervals(lower, upper, predictions []float64, coverage float64)
 	switch {
 	case m.empty():
 		return errEmpty
-	case len(s.Classes) > 0 || m.MultiLabel():
+	case s.task() != table.Regression:
 		return errors.New("sparsemodel: a classifier has probabilities, not intervals")
 	case !(coverage > 0 && coverage < 1):
 		return fmt.Errorf("sparsemodel: the coverage is %v, but must be between 0 and 1", coverage)
@@ -56,10 +55,7 @@ func (m *Model) Intervals(lower, upper, predictions []float64, coverage float64)
 }
 
 func (s Spec) checkSpreads() error {
-	if _, ok := s.Settings[spreadsKey]; ok {
-		return fmt.Errorf("no setting may be called %q", spreadsKey)
-	}
-	if len(s.Spreads) > 0 && (len(s.Classes) > 0 || len(s.Spreads) != len(s.Targets)) {
+	if len(s.Spreads) > 0 && (s.task() != table.Regression || len(s.Spreads) != len(s.Targets)) {
 		return errors.New("only a regressor has spreads, and then one for each target")
 	}
 	for _, spread := range s.Spreads {
@@ -77,41 +73,10 @@ func cloneSpreads(spreads []Spread) (clones []Spread) {
 	return clones
 }
 
-// spreadsKey is the entry of a file's settings that carries the spreads. They change
-// no prediction, so they must not make a file that readers of version 1 would refuse.
-const spreadsKey = "(spreads)"
-
-func (s *Spec) layoutSpreads(c *wire.Codec) {
-	const leastBytes = 5
-	wire.List(c, &s.Spreads, leastBytes, func(spread *Spread) {
-		c.Floats(&spread.Predictions)
-		c.Floats(&spread.Scales)
-		c.Floats(&spread.Coverages)
-		c.Floats(&spread.Multiples)
-		c.Bool(&spread.NonNegative)
-	})
-}
-
-// settingsWithSpreads returns the settings as a file has them.
-func (s *Spec) settingsWithSpreads() map[string]string {
-	if len(s.Spreads) == 0 {
-		return s.Settings
-	}
-	settings := map[string]string{spreadsKey: base64.StdEncoding.EncodeToString(wire.Encode(s.layoutSpreads))}
-	maps.Copy(settings, s.Settings)
-	return settings
-}
-
-// takeSpreads moves the spreads out of the settings that were read from a file.
-func (s *Spec) takeSpreads() error {
-	text, ok := s.Settings[spreadsKey]
-	if !ok {
-		return nil
-	}
-	delete(s.Settings, spreadsKey)
-	data, err := base64.StdEncoding.DecodeString(text)
-	if err != nil || wire.Decode(data, s.layoutSpreads) != nil || len(s.Spreads) == 0 || s.settingsWithSpreads()[spreadsKey] != text {
-		return errors.New("its spreads are malformed")
-	}
-	return nil
+var spreadsSection = wire.Section[Spec]{
+	Name: "spreads", Skippable: true,
+	Needed: func(s *Spec) bool { return len(s.Spreads) > 0 },
+	Layout: func(c *wire.Codec, s *Spec) {
+		wire.List(c, &s.Spreads, interval.LeastSpreadBytes, func(spread *Spread) { (*interval.Spread)(spread).Layout(c) })
+	},
 }

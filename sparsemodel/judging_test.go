@@ -3,7 +3,6 @@ package sparsemodel_test
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/binary"
 	"math"
 	"reflect"
 	"regexp"
@@ -15,8 +14,6 @@ import (
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
-func versionOf(m *sparsemodel.Model) uint32 { return binary.LittleEndian.Uint32(fileOf(m)[8:]) }
-
 func TestLabelsFollowTheThreshold(t *testing.T) {
 	s := shape{sparsemodel.Tanh, mixed, 12, 2}
 	x := s.rows(200, 0.1)
@@ -25,8 +22,8 @@ func TestLabelsFollowTheThreshold(t *testing.T) {
 		spec := s.spec()
 		spec.Positive, spec.Threshold = class, p.At(7, positive) // so that one row is on it
 		m := must(read(fileOf(must(sparsemodel.New(spec)))))
-		if label, threshold := m.Threshold(); label != class || threshold != spec.Threshold || versionOf(m) != 2 {
-			t.Fatalf("version %d has the threshold %v for %q", versionOf(m), threshold, label)
+		if label, threshold := m.Threshold(); label != class || threshold != spec.Threshold {
+			t.Fatalf("it has the threshold %v for %q", threshold, label)
 		}
 		labels := must(m.BatchLabels(x))
 		for i, label := range labels {
@@ -48,11 +45,11 @@ func spreadOut(s shape) sparsemodel.Spec {
 	return spec
 }
 
-func TestIntervalsTravelInVersion1(t *testing.T) {
+func TestIntervalsAreSaved(t *testing.T) {
 	s := shape{sparsemodel.Tanh, mixed, 3, 0}
 	m := must(read(fileOf(must(sparsemodel.New(spreadOut(s))))))
-	if versionOf(m) != 1 || !reflect.DeepEqual(m.Settings(), s.spec().Settings) {
-		t.Errorf("version %d has the settings %v", versionOf(m), m.Settings())
+	if !reflect.DeepEqual(m.Settings(), s.spec().Settings) {
+		t.Errorf("it has the settings %v", m.Settings())
 	}
 	lower, upper, predictions := make([]float64, 2), make([]float64, 2), []float64{5, 2.5}
 	must(0, m.Intervals(lower, upper, predictions, 0.6))
@@ -72,7 +69,6 @@ func TestBadThresholdsAndSpreadsAreRefused(t *testing.T) {
 		"one for each target": func(s *sparsemodel.Spec) { s.Spreads = s.Spreads[:1] },
 		"ascending":           func(s *sparsemodel.Spec) { s.Spreads[0].Predictions = []float64{1, 0} },
 		"each with a value":   func(s *sparsemodel.Spec) { s.Spreads[1].Multiples = nil },
-		"no setting may":      func(s *sparsemodel.Spec) { s.Settings["(spreads)"] = "" },
 	} {
 		spec := spreadOut(shape{sparsemodel.Tanh, mixed, 3, 0})
 		spoil(&spec)

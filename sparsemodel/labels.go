@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/assess/calibrate"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/wire"
 )
 
@@ -18,7 +19,7 @@ var errMultiLabel = errors.New("sparsemodel: the model gives a row several label
 // MultiLabel reports whether each of [Model.Targets] is a label that a row may have or
 // not. Such a model has no [Model.Classes]. It has a score and a probability for each
 // label, and predicts those whose scores, which are log odds, are positive.
-func (m *Model) MultiLabel() bool { return len(m.parts().YesNo) > 0 }
+func (m *Model) MultiLabel() bool { return m.parts().task() == table.MultiLabel }
 
 // YesNo returns the words of each of a multi-label model's targets.
 func (m *Model) YesNo() []YesNo { return slices.Clone(m.parts().YesNo) }
@@ -49,8 +50,8 @@ func logistic(scores []float64) {
 }
 
 func (s *Spec) checkYesNo() error {
-	if len(s.YesNo) > 0 && (len(s.YesNo) != len(s.Targets) || len(s.Classes)+len(s.Spreads)+len(s.NonNegative) > 0) {
-		return errors.New("a multi-label model needs YesNo for each target, and has no classes, spreads or floors")
+	if len(s.YesNo) > 0 && (len(s.YesNo) != len(s.Targets) || len(s.Classes) > 0) {
+		return errors.New("a multi-label model needs YesNo for each target, and has no classes")
 	}
 	for k, words := range s.YesNo {
 		if words.Yes == words.No {

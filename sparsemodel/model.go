@@ -14,11 +14,6 @@ import (
 	"sync"
 
 	"github.com/james-bowman/sparse"
-
-	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/internal/network/hidden"
-	"github.com/golearnelm/elm/internal/network/tabled"
 )
 
 // A Model is a trained network with its surviving neurons only. It is
@@ -26,15 +21,12 @@ import (
 // or an estimator. A nil or zero Model has no parts, and its predictions are errors.
 type Model struct {
 	spec    Spec
-	encoder *encode.Encoder
-	// One of network and tables computes the scores: from the inputs, or from the cells.
-	network   func() *hidden.Network
-	tables    *tabled.Network
-	fields    []field
-	sparse    func() *sparseNetwork
-	scratch   sync.Pool // of *[]float64
-	explainer func() (*explainer, error)
-	layer     func() hidden.Evaluator
+	fields  []field
+	network network
+	steps   []step
+	scratch sync.Pool // of *scratch
+	// typical returns the scores of the typical row.
+	typical func() ([]float64, error)
 }
 
 // New returns the model that a spec describes. It copies the spec.
@@ -43,41 +35,21 @@ func New(spec Spec) (*Model, error) {
 	if err := spec.check(); err != nil {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
-	spec = spec.clone()
-	spec.storeReading()
-	m := &Model{spec: spec, fields: newFields(&spec)}
-	m.explainer, m.layer = sync.OnceValues(m.newExplainer), sync.OnceValue(m.packLayer)
-	m.sparse = sync.OnceValue(m.newSparseNetwork)
-	features := make([]encode.Feature, len(spec.Features))
-	for j, f := range spec.Features {
-		features[j] = encode.Feature(f)
-	}
-	var err error
-	if m.encoder, err = encode.New(features); err != nil {
+	m := &Model{spec: spec.clone()}
+	network, err := newNetwork(&m.spec)
+	if err != nil {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
-
-	b := dense.New(len(spec.Biases), len(spec.Intercept))
-	spec.OutputWeights.DoNonZero(func(i, k int, v float64) { dense.Row(b, i)[k] = v })
-	if spec.looksUp() {
-		if m.tables, err = newTables(&spec, b); err != nil {
-			return nil, err
-		}
-		return m, nil
-	}
-	layer := hidden.Layer{
-		Activation: hidden.Activation(spec.Activation), Degree: spec.Degree, Precision: hidden.Precision(spec.Precision),
-		Weights: dense.Over(spec.InputWeights, b.Rows, m.encoder.Inputs()), Bias: spec.Biases,
-	}
-	// The network has its own copy of the weights. A model with very many waits for a dense
-	// row, which it may never get.
-	const manyWeights = 1 << 22
-	m.network = sync.OnceValue(func() *hidden.Network { return layer.Network(b, spec.Intercept) })
-	if len(spec.InputWeights) < manyWeights {
-		m.network()
-	}
+	m.fields, m.network, m.steps = newFields(&m.spec), network, newSteps(&m.spec)
+	m.scratch.New = func() any { return &scratch{scores: make([]float64, m.Outputs())} }
+	m.typical = sync.OnceValues(func() ([]float64, error) {
+		scores := make([]float64, m.Outputs())
+		return scores, m.Scores(scores, m.TypicalRow())
+	})
 	return m, nil
 }
+
+func (m *Model) empty() bool { return m == nil || m.network == nil }
 
 // parts returns the model's spec, which is zero if the model is empty.
 func (m *Model) parts() *Spec {

@@ -1,15 +1,12 @@
 package sparsemodel
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
-	"github.com/golearnelm/elm/internal/encode"
 )
 
 var (
@@ -24,65 +21,40 @@ var (
 // for the right class and −1 for the rest. It does not allocate, and gives the same bits
 // as [Model.BatchScores].
 func (m *Model) Scores(dst, row []float64) error {
-	if err := m.checkWidth(len(row)); err != nil {
+	if err := cmp.Or(m.checkWidth(len(row)), m.checkScores(dst)); err != nil {
 		return err
 	}
-	if len(dst) != m.Outputs() {
-		return fmt.Errorf("sparsemodel: dst has length %d, but the model has %d outputs", len(dst), m.Outputs())
-	}
-	if err := m.score(dst, row); err != nil {
-		return fmt.Errorf("sparsemodel: %w", err)
-	}
-	if !dense.Finite(dst) {
-		return fmt.Errorf("sparsemodel: %w", errOverflow)
-	}
-	m.floor(dst)
-	return nil
-}
-
-func (m *Model) score(dst, row []float64) error {
-	if m.tables != nil {
-		return m.tables.Score(dst, row)
-	}
-	buffer := m.borrow(m.encoder.Inputs())
-	defer m.scratch.Put(buffer)
-	if err := m.encoder.Encode(*buffer, row); err != nil {
-		return err
-	}
-	m.network().Score(dst, *buffer)
-	return nil
-}
-
-// scoreBlock is score for some rows, of which the first has the given number.
-func (m *Model) scoreBlock(dst, rows dense.Matrix, first int) error {
-	each, block := m.score, dst
-	if m.tables == nil {
-		buffer := m.borrow(rows.Rows * m.encoder.Inputs())
-		defer m.scratch.Put(buffer)
-		each, block = m.encoder.Encode, dense.Over(*buffer, rows.Rows, m.encoder.Inputs())
-	}
-	for i := range rows.Rows {
-		if err := each(dense.Row(block, i), dense.Row(rows, i)); err != nil {
-			return fmt.Errorf("sparsemodel: row %d, %w", first+i, err)
-		}
-	}
-	if m.tables == nil {
-		m.network().Scores(dst, block)
-	}
-	return nil
+	s := m.scratch.Get().(*scratch)
+	defer m.scratch.Put(s)
+	return prefixed(m.score(dense.Over(dst, 1, len(dst)), s.denseRow(row), s))
 }
 
 // Label returns the class of a row. It does not allocate.
 func (m *Model) Label(row []float64) (string, error) {
-	if err := m.checkClassifier(); err != nil {
+	if err := cmp.Or(m.checkClassifier(), m.checkWidth(len(row))); err != nil {
 		return "", err
 	}
-	scores := m.borrow(m.Outputs())
-	defer m.scratch.Put(scores)
-	if err := m.Scores(*scores, row); err != nil {
+	s := m.scratch.Get().(*scratch)
+	defer m.scratch.Put(s)
+	if err := prefixed(m.score(dense.Over(s.scores, 1, len(s.scores)), s.denseRow(row), s)); err != nil {
 		return "", err
 	}
-	return m.spec.Classes[m.Decide(*scores)], nil
+	return m.spec.Classes[m.Decide(s.scores)], nil
+}
+
+// denseRow returns the block of one row.
+func (s *scratch) denseRow(cells []float64) *block {
+	s.cells = append(s.cells[:0], cells...)
+	s.single = block{dense: dense.Over(s.cells, 1, len(cells))}
+	return &s.single
+}
+
+// prefixed returns the error of a single row.
+func prefixed(_ int, err error) error {
+	if err != nil {
+		return fmt.Errorf("sparsemodel: %w", err)
+	}
+	return nil
 }
 
 // Probabilities stores the probability of each of [Model.Classes] in dst. The
@@ -112,96 +84,6 @@ func (m *Model) calibrate(dst, scores []float64) {
 	m.spec.link().Probabilities(dst, scores)
 }
 
-// BatchScores returns the scores of each row of x, using all cores. For an x
-// without rows it returns an empty matrix. An error counts rows from 1.
-//
-// A wide and mostly empty matrix of package sparse is scored as by [Model.SparseScores].
-func (m *Model) BatchScores(x mat.Matrix) (*mat.Dense, error) {
-	if m.empty() {
-		return nil, errEmpty
-	}
-	if x == nil || x == (*mat.Dense)(nil) {
-		return nil, errors.New("sparsemodel: the matrix is nil")
-	}
-	filled, err := csr.Of(x)
-	if err != nil {
-		return nil, fmt.Errorf("sparsemodel: %w", err)
-	}
-	n, width := x.Dims()
-	if n == 0 {
-		return new(mat.Dense), nil
-	}
-	if err := m.checkWidth(width); err != nil {
-		return nil, err
-	}
-	if filled != nil {
-		return m.sparseBatch(filled)
-	}
-	rows, scores, inputs := dense.Of(x), dense.New(n, m.Outputs()), m.encoder.Inputs()
-	err = table.Chunks(n, encode.BlockRows(inputs), func(_, lo, hi int) error {
-		if err := m.scoreBlock(dense.Rows(scores, lo, hi), dense.Rows(rows, lo, hi), lo+1); err != nil {
-			return err
-		}
-		if dense.Finite(scores.Data[lo*scores.Cols : hi*scores.Cols]) {
-			return nil
-		}
-		for i := lo; i < hi; i++ {
-			if !dense.Finite(dense.Row(scores, i)) {
-				return fmt.Errorf("sparsemodel: row %d: %w", i+1, errOverflow)
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	m.floor(scores.Data)
-	return dense.Wrap(scores), nil
-}
-
-// BatchLabels returns the class of each row of x.
-func (m *Model) BatchLabels(x mat.Matrix) ([]string, error) {
-	scores, err := m.classScores(x)
-	if err != nil {
-		return nil, err
-	}
-	labels := make([]string, scores.Rows)
-	for i := range labels {
-		labels[i] = m.spec.Classes[m.Decide(dense.Row(scores, i))]
-	}
-	return labels, nil
-}
-
-// BatchProbabilities returns the probabilities for each row of x, with a column
-// for each of [Model.Classes], or for each label of a multi-label model.
-func (m *Model) BatchProbabilities(x mat.Matrix) (*mat.Dense, error) {
-	if m.MultiLabel() {
-		scores, err := m.BatchScores(x)
-		if err == nil {
-			logistic(scores.RawMatrix().Data)
-		}
-		return scores, err
-	}
-	scores, err := m.classScores(x)
-	if err != nil {
-		return nil, err
-	}
-	return dense.Wrap(m.spec.link().Batch(scores, len(m.spec.Classes))), nil
-}
-
-func (m *Model) classScores(x mat.Matrix) (dense.Matrix, error) {
-	if err := m.checkClassifier(); err != nil {
-		return dense.Matrix{}, err
-	}
-	scores, err := m.BatchScores(x)
-	if err != nil {
-		return dense.Matrix{}, err
-	}
-	return scores.RawMatrix(), nil
-}
-
-func (m *Model) empty() bool { return m == nil || m.encoder == nil }
-
 func (m *Model) checkWidth(cells int) error {
 	if m.empty() {
 		return errEmpty
@@ -212,28 +94,23 @@ func (m *Model) checkWidth(cells int) error {
 	return nil
 }
 
-func (m *Model) checkClassifier() error {
-	if m.empty() {
-		return errEmpty
-	}
-	if m.MultiLabel() {
-		return errMultiLabel
-	}
-	if len(m.spec.Classes) == 0 {
-		return errRegressor
+func (m *Model) checkScores(dst []float64) error {
+	if len(dst) != m.Outputs() {
+		return fmt.Errorf("sparsemodel: dst has length %d, but the model has %d outputs", len(dst), m.Outputs())
 	}
 	return nil
 }
 
-// borrow returns a buffer of length n, to be put back in m.scratch.
-func (m *Model) borrow(n int) *[]float64 {
-	buffer, ok := m.scratch.Get().(*[]float64)
-	if !ok {
-		buffer = new([]float64)
+func (m *Model) checkClassifier() error {
+	if m.empty() {
+		return errEmpty
 	}
-	if cap(*buffer) < n {
-		*buffer = make([]float64, n)
+	switch m.spec.task() {
+	case table.MultiLabel:
+		return errMultiLabel
+	case table.Regression:
+		return errRegressor
+	default:
+		return nil
 	}
-	*buffer = (*buffer)[:n]
-	return buffer
 }

@@ -32,16 +32,6 @@ func (r Reading) clone() Reading { return Reading(cell.Readings(r).Clone()) }
 // Reading returns how the model understands the text of a cell.
 func (m *Model) Reading() Reading { return m.parts().Reading.clone() }
 
-// storeReading makes the reading agree with its entry among the settings, which
-// is how a file holds it.
-func (s *Spec) storeReading() {
-	if readings := cell.Readings(s.Reading); readings.Text() != "" {
-		s.Settings = readings.StoredIn(s.Settings)
-	} else {
-		s.Reading = Reading(cell.ParseReadings(s.Settings[cell.ReadingsKey]))
-	}
-}
-
 // A field reads the text of one feature.
 type field struct {
 	name       string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 )
 
@@ -128,6 +129,16 @@ func (a Activation) String() string {
 // maxDegree bounds the exponent of Power.
 const maxDegree = 64
 
+func (s *Spec) task() table.Task {
+	switch {
+	case len(s.YesNo) > 0:
+		return table.MultiLabel
+	case len(s.Classes) > 0:
+		return table.Classification
+	}
+	return table.Regression
+}
+
 // clone returns a deep copy of a checked spec.
 func (s Spec) clone() Spec {
 	s.Features = cloneFeatures(s.Features)
@@ -213,7 +224,7 @@ func (s Spec) checkOutputs() error {
 	if err := s.checkYesNo(); err != nil {
 		return err
 	}
-	if len(s.Classes) == 0 {
+	if s.task() != table.Classification {
 		if len(s.Targets) == 0 || len(s.Targets) != len(s.Intercept) {
 			return fmt.Errorf("a regressor with %d outputs names %d targets", len(s.Intercept), len(s.Targets))
 		}

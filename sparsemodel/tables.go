@@ -2,13 +2,10 @@ package sparsemodel
 
 import (
 	"encoding/binary"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/calendar"
-	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/network/tabled"
 	"github.com/golearnelm/elm/internal/wire"
 )
@@ -46,55 +43,8 @@ func (s *Spec) looksUp() bool {
 		!slices.ContainsFunc(s.InputWeights, inexact) && !slices.ContainsFunc(s.Biases, inexact)
 }
 
-func newTables(s *Spec, b dense.Matrix) (*tabled.Network, error) {
-	features := make([]tabled.Feature, len(s.Features))
-	for j, f := range s.Features {
-		features[j] = encode.Feature(f).Tabled()
-	}
-	e, err := tabled.NewEncoder(features)
-	if err != nil {
-		return nil, fmt.Errorf("sparsemodel: %w", err)
-	}
-	return tabled.NewNetwork(e, dense.Over(s.InputWeights, b.Rows, e.Inputs()), s.Biases, b, s.Intercept), nil
-}
-
-// floor raises to zero the scores, of any number of rows, that must not be negative.
-func (m *Model) floor(scores []float64) {
-	for k, nonNegative := range m.spec.NonNegative {
-		for i := k; nonNegative && i < len(scores); i += len(m.spec.NonNegative) {
-			scores[i] = max(scores[i], 0)
-		}
-	}
-}
-
-func (s *Spec) checkNonNegative() error {
-	if len(s.NonNegative) > 0 && (len(s.NonNegative) != len(s.Intercept) || len(s.Classes) > 0) {
-		return fmt.Errorf("NonNegative has %d elements, but needs none, or one for each of a regressor's targets", len(s.NonNegative))
-	}
-	return nil
-}
-
-var tablesSection = wire.Section[Spec]{
-	Name: "tables",
-	Needed: func(s *Spec) bool {
-		return slices.ContainsFunc(s.Features, func(f Feature) bool { return len(f.Tables) > 0 })
-	},
-	Layout: func(c *wire.Codec, s *Spec) {
-		for j := range s.Features {
-			tabled.Layout(c, &s.Features[j].Tables)
-			c.Float(&s.Features[j].Typical)
-		}
-	},
-}
-
-var nonNegativeSection = wire.Section[Spec]{
-	Name:   "non_negative",
-	Needed: func(s *Spec) bool { return slices.Contains(s.NonNegative, true) },
-	Layout: func(c *wire.Codec, s *Spec) { wire.List(c, &s.NonNegative, 1, c.Bool) },
-}
-
 // shortWeightsSection holds the input weights in a quarter of the space, in place of
-// version 1's list, if each neuron's are 16-bit integers times one power of two.
+// the core's list, if each neuron's are 16-bit integers times one power of two.
 var shortWeightsSection = wire.Section[Spec]{
 	Name:   "short_weights",
 	Needed: hasShortWeights,
@@ -102,8 +52,8 @@ var shortWeightsSection = wire.Section[Spec]{
 		units, integers := packWeights(s)
 		c.Floats(&units)
 		c.String(&integers)
-		if len(s.InputWeights) > 0 || len(units) == 0 || len(integers)%(2*len(units)) != 0 {
-			return // it is being written, or is malformed
+		if !c.Reading() || len(s.InputWeights) > 0 || len(units) == 0 || len(integers)%(2*len(units)) != 0 {
+			return
 		}
 		s.InputWeights = unpackWeights(units, []byte(integers))
 		if least, _ := packWeights(s); !slices.Equal(least, units) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/wire"
 )
@@ -20,7 +21,7 @@ func (m *Model) Threshold() (positive string, threshold float64) {
 func (m *Model) Decide(scores []float64) int {
 	s := m.parts()
 	switch {
-	case len(s.Classes) == 0 || len(scores) != len(s.Intercept):
+	case s.task() != table.Classification || len(scores) != len(s.Intercept):
 		return -1
 	case s.Threshold == 0:
 		return encode.Decide(scores, len(s.Classes))

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/internal/wire"
 )
 
 // MaxRobustColumns is the most columns that Robust looks at. Each takes a histogram,
@@ -121,18 +120,18 @@ func (s *Summary) compressTails(f *Feature) {
 // Awkward reports whether a numeric feature is more than one scaled input.
 func (f Feature) Awkward() bool { return f.TailScale != 0 || f.MarksMissing }
 
-// tamed is the encoding of an awkward number.
-type tamed struct{ Feature }
+// robustNumber is the encoding of an awkward number.
+type robustNumber struct{ Feature }
 
-func newTamed(f Feature) (encoding, error) {
+func newRobustNumber(f Feature) (encoding, error) {
 	numbers := slices.Concat(f.Fill, f.Offset, f.Scale, []float64{f.TailCentre, f.TailScale, f.TailLow, f.TailHigh})
 	if len(f.Categories) > 0 || !dense.Finite(numbers) || f.TailScale < 0 || f.TailLow > f.TailHigh {
 		return nil, fmt.Errorf("the tails or the missing mark of feature %q are not valid", f.Name)
 	}
-	return &tamed{f}, nil
+	return &robustNumber{f}, nil
 }
 
-func (f *tamed) encode(inputs []float64, cell float64) error {
+func (f *robustNumber) encode(inputs []float64, cell float64) error {
 	if math.IsInf(cell, 0) {
 		return fmt.Errorf("the value is %v, but must be finite", cell)
 	}
@@ -150,12 +149,4 @@ func (f *tamed) encode(inputs []float64, cell float64) error {
 		inputs[k] = min(max((values[k]-f.Offset[k])*f.Scale[k], -Limit), Limit)
 	}
 	return nil
-}
-
-// LayoutTails visits what an awkward feature adds to version 1 of the files.
-func (f *Feature) LayoutTails(c *wire.Codec) {
-	for _, v := range []*float64{&f.TailCentre, &f.TailScale, &f.TailLow, &f.TailHigh} {
-		c.Float(v)
-	}
-	c.Bool(&f.MarksMissing)
 }

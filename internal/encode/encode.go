@@ -120,11 +120,11 @@ func New(features []Feature) (*Encoder, error) {
 			return nil, fmt.Errorf("feature %q needs %d each of Fill, Offset and Scale", f.Name, n)
 		}
 		if f.Awkward() {
-			tamed, err := newTamed(f)
+			robust, err := newRobustNumber(f)
 			if err != nil {
 				return nil, err
 			}
-			e.expanded, e.inputs = append(e.expanded, expanded{tamed, j, n}), e.inputs+n
+			e.expanded, e.inputs = append(e.expanded, expanded{robust, j, n}), e.inputs+n
 			continue
 		}
 		hot := new(oneHot)

@@ -22,11 +22,10 @@ func (f *findings) readings() (all cell.Readings) {
 
 // layoutReadings visits the readings of columns that have been visited.
 func (f *findings) layoutReadings(c *wire.Codec) {
-	own := f.readings().Text()
-	text := own
-	c.String(&text)
-	if text != own {
-		f.setReadings(cell.ParseReadings(text))
+	all := f.readings()
+	all.Layout(c)
+	if c.Reading() {
+		f.setReadings(all)
 	}
 }
 

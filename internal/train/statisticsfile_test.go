@@ -4,13 +4,11 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
-	"maps"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/golearnelm/elm/internal/data/table"
-	"github.com/golearnelm/elm/internal/wire"
 )
 
 func savedStatistics(t testing.TB) []byte {
@@ -21,7 +19,7 @@ func savedStatistics(t testing.TB) []byte {
 
 func TestSavedStatisticsOpenWholeAndHaveEverySection(t *testing.T) {
 	paths, _ := filepath.Glob("../../testdata/*.elmstats")
-	saved := make(wire.Sections)
+	saved := make(map[string]bool)
 	for _, path := range paths {
 		file, err := os.ReadFile(path)
 		check(t, err)
@@ -29,13 +27,15 @@ func TestSavedStatisticsOpenWholeAndHaveEverySection(t *testing.T) {
 		check(t, err)
 		var again bytes.Buffer
 		_, err = s.WriteTo(&again)
-		if err != nil || !bytes.Equal(again.Bytes(), file) {
+		if err != nil || file[8] == 3 && !bytes.Equal(again.Bytes(), file) {
 			t.Errorf("%s is written in another way (%v)", path, err)
 		}
-		maps.Copy(saved, wire.EncodeSections(statisticsSections, &stored{s, s.schema.Encoder.Features()}))
+		for _, section := range statisticsFormat.Sections {
+			saved[section.Name] = saved[section.Name] || section.Needed(&stored{Statistics: s, features: s.schema.Encoder.Features()})
+		}
 	}
-	for _, s := range statisticsSections {
-		if _, ok := saved[s.Name]; !ok {
+	for _, s := range statisticsFormat.Sections {
+		if !saved[s.Name] {
 			t.Errorf("no statistics in testdata have the section %q", s.Name)
 		}
 	}
@@ -48,10 +48,10 @@ func FuzzStatistics(f *testing.F) {
 	body := file[20 : len(file)-sha256.Size]
 	f.Add(uint32(1), body)
 	f.Add(uint32(2), body[:len(body)/2])
-	for _, name := range []string{"labels.elmstats", "sparse.elmstats"} {
+	for _, name := range []string{"labels.elmstats", "sparse.elmstats", "v3.elmstats"} {
 		later, err := os.ReadFile(filepath.Join("..", "..", "testdata", name))
 		check(f, err)
-		f.Add(uint32(2), later[20:len(later)-sha256.Size])
+		f.Add(uint32(later[8]), later[20:len(later)-sha256.Size])
 	}
 	f.Fuzz(func(t *testing.T, version uint32, body []byte) {
 		file := binary.LittleEndian.AppendUint32([]byte("ELMSTATS"), version)

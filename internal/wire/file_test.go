@@ -13,23 +13,21 @@ import (
 )
 
 func TestFrames(t *testing.T) {
-	format, body := Format{Name: "test", Magic: "ELMTESTS"}, "body"
-	layout := func(c *Codec) { c.String(&body) }
-	file, err := format.Marshal(layout, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	body = ""
-	if _, err := format.Unmarshal(iotest.OneByteReader(bytes.NewReader(file)), layout); err != nil || body != "body" {
+	format := Format[string]{Name: "test", Magic: "ELMTESTS", Core: (*Codec).String}
+	var written bytes.Buffer
+	_, err := format.Write(&written, new("body"))
+	check(t, err)
+	file, body := written.Bytes(), ""
+	if err := format.Read(iotest.OneByteReader(bytes.NewReader(file)), &body); err != nil || body != "body" {
 		t.Errorf("it reads %q, with the error %v", body, err)
 	}
 	for _, n := range []int{3, len(file) - 3} {
-		if _, err := format.Unmarshal(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(os.ErrClosed)), layout); !errors.Is(err, os.ErrClosed) {
+		if err := format.Read(io.MultiReader(bytes.NewReader(file[:n]), iotest.ErrReader(os.ErrClosed)), &body); !errors.Is(err, os.ErrClosed) {
 			t.Errorf("a failure after %d bytes gives %v", n, err)
 		}
 	}
-	other := Format{Name: "other", Magic: "ELMOTHER"}
-	if _, err := other.Unmarshal(bytes.NewReader(file), layout); err == nil || err.Error() != "not an ELM other file" {
+	other := Format[string]{Name: "other", Magic: "ELMOTHER"}
+	if err := other.Read(bytes.NewReader(file), &body); err == nil || err.Error() != "not an ELM other file" {
 		t.Errorf("another kind of file gives %v", err)
 	}
 }

@@ -15,60 +15,63 @@ import (
 // MaxBody is the size limit of a file's contents.
 const MaxBody = 1<<31 - 1<<10
 
-// A Format frames a kind of file as 8 magic bytes, a 4-byte version, the 8-byte
-// length of the body, the body, and the SHA-256 of all that. The body of version 2
-// is that of version 1, and then its sections.
-type Format struct {
+// A Format is a kind of file, which holds a T. The file is 8 magic bytes, a 4-byte version,
+// the 8-byte length of the body, the body, and the SHA-256 of all that. The body is the
+// core, and then the sections.
+type Format[T any] struct {
 	Name  string // for messages
 	Magic string
+	// Core visits what every version of the file begins with, so it can never change.
+	Core     func(*Codec, *T)
+	Sections []Section[T]
 }
 
 const (
 	headerSize = 8 + 4 + 8
-	newest     = 2
+	newest     = 3
 )
 
-// Marshal returns the file of the oldest version that holds the sections.
-func (f Format) Marshal(version1 func(*Codec), sections Sections) ([]byte, error) {
-	version, c := uint32(1), Codec{data: make([]byte, headerSize)}
-	version1(&c)
-	if len(sections) > 0 {
-		version = 2
-		sections.layout(&c)
-	}
+// Write writes the file of v, in the newest version.
+func (f Format[T]) Write(w io.Writer, v *T) (int64, error) {
+	c := Codec{data: make([]byte, headerSize)}
+	f.Core(&c, v)
+	f.encodeSections(v).layout(&c)
 	file := c.data
 	if len(file)-headerSize > MaxBody {
-		return nil, fmt.Errorf("a %s file may hold at most 2 GiB", f.Name)
+		return 0, fmt.Errorf("a %s file may hold at most 2 GiB", f.Name)
 	}
 	copy(file, f.Magic)
-	binary.LittleEndian.PutUint32(file[8:], version)
+	binary.LittleEndian.PutUint32(file[8:], newest)
 	binary.LittleEndian.PutUint64(file[12:], uint64(len(file)-headerSize))
 	sum := sha256.Sum256(file)
-	return append(file, sum[:]...), nil
+	n, err := w.Write(append(file, sum[:]...))
+	return int64(n), err
 }
 
-// Unmarshal reads r to its end. It fills in the values of version 1, and returns
-// the sections.
-func (f Format) Unmarshal(r io.Reader, version1 func(*Codec)) (sections Sections, err error) {
+// Read reads a file of any version from all of r into v.
+func (f Format[T]) Read(r io.Reader, v *T) error {
 	version, body, err := f.unframe(r)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	var found sections
 	err = Decode(body, func(c *Codec) {
-		version1(c)
-		if version > 1 {
-			sections.layout(c)
+		f.Core(c, v)
+		if version < 3 {
+			found = upgrade(c, version)
+		} else {
+			found.layout(c)
 		}
 	})
-	if err != nil || version > 1 && len(sections) == 0 {
-		return nil, fmt.Errorf("the file is corrupt: %w", errMalformed)
+	if err != nil {
+		return fmt.Errorf("the file is corrupt: %w", err)
 	}
-	return sections, nil
+	return f.decodeSections(found, v)
 }
 
 // unframe's memory grows with the bytes that arrive, not with the length that they
 // claim.
-func (f Format) unframe(r io.Reader) (version uint32, body []byte, err error) {
+func (f Format[T]) unframe(r io.Reader) (version uint32, body []byte, err error) {
 	var file bytes.Buffer
 	if _, err := file.ReadFrom(io.LimitReader(r, headerSize)); err != nil {
 		return 0, nil, err
@@ -106,7 +109,7 @@ func (f Format) unframe(r io.Reader) (version uint32, body []byte, err error) {
 
 // readBody appends at most so many bytes. Once a few megabytes have shown that the file is
 // large, it makes room for all, or refuses a file that could not be used.
-func (f Format) readBody(file *bytes.Buffer, r io.Reader, most int64) error {
+func (f Format[T]) readBody(file *bytes.Buffer, r io.Reader, most int64) error {
 	const (
 		trusted = 4 << 20
 		copies  = 4 // the bytes, their values, and what a model makes of those

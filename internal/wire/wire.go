@@ -38,6 +38,9 @@ func Decode(data []byte, layout func(*Codec)) error {
 	return c.err
 }
 
+// Reading reports whether the codec reads values, and does not write them.
+func (c *Codec) Reading() bool { return c.reading }
+
 var errMalformed = errors.New("its contents are malformed")
 
 // Int visits an integer from 0 to math.MaxInt32.

@@ -18,7 +18,7 @@ type Pattern struct {
 	orClear bool // the clear patterns are tried too
 }
 
-// CommonPatterns are recognised without being asked for.
+// CommonPatterns are recognised without being asked for. The first is ISO 8601's.
 var CommonPatterns = [...]Pattern{
 	iso, {text: "yyyy/M/d"}, {text: "yyyy.M.d"},
 	{text: "d/M/yyyy"}, {text: "M/d/yyyy"}, {text: "d-M-yyyy"}, {text: "M-d-yyyy"}, {text: "d.M.yyyy"},

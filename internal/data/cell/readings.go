@@ -1,25 +1,25 @@
 package cell
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/golearnelm/elm/internal/wire"
 )
 
-// ReadingsKey is the entry of a saved file's settings that holds its [Readings].
-// Version 1 of the model file has it there, and ignores the keys that came later.
+// ReadingsKey was the entry of the settings that held the [Readings] in versions 1 and 2.
 const ReadingsKey = "reading"
 
 // Readings hold the [Reading] of each column of a table. sparsemodel.Reading,
 // which converts to it, documents the fields.
 type Readings struct {
-	Missing      []string          `json:"missing,omitempty"`
-	DecimalComma bool              `json:"decimal_comma,omitempty"`
-	Grouped      bool              `json:"grouped,omitempty"`
-	Dates        map[string]string `json:"dates,omitempty"`
-	Units        map[string]string `json:"units,omitempty"`
-	ExtraColumns bool              `json:"extra_columns,omitempty"`
+	Missing      []string
+	DecimalComma bool
+	Grouped      bool
+	Dates        map[string]string
+	Units        map[string]string
+	ExtraColumns bool
 }
 
 // Of returns the reading of a column.
@@ -65,30 +65,29 @@ func (rs Readings) Check() error {
 	return nil
 }
 
-// Text returns the readings as JSON, or "" if there is nothing to remember.
-func (rs Readings) Text() string {
-	text, _ := json.Marshal(rs) // Strings and flags always can be.
-	if string(text) == "{}" {
-		return ""
+// IsZero reports whether there is nothing to remember.
+func (rs Readings) IsZero() bool { return rs.Of("").IsZero() && len(rs.Dates)+len(rs.Units) == 0 }
+
+// Layout visits the readings. It is part of the file formats, so a new field needs a section
+// of its own.
+func (rs *Readings) Layout(c *wire.Codec) {
+	c.Strings(&rs.Missing)
+	c.Bool(&rs.DecimalComma)
+	c.Bool(&rs.Grouped)
+	c.Bool(&rs.ExtraColumns)
+	for _, byColumn := range []*map[string]string{&rs.Dates, &rs.Units} {
+		c.Map(byColumn)
+		if c.Reading() && len(*byColumn) == 0 {
+			*byColumn = nil
+		}
 	}
-	return string(text)
 }
 
-// ParseReadings undoes [Readings.Text]. Any other text, which may be a note of the
-// user's own among the settings, gives no readings.
-func ParseReadings(text string) (rs Readings) {
-	if json.Unmarshal([]byte(text), &rs) != nil || rs.Check() != nil {
-		return Readings{}
+// Section returns the section of a model or statistics file that holds its readings.
+func Section[T any](readings func(*T) *Readings) wire.Section[T] {
+	return wire.Section[T]{
+		Name:   "reading",
+		Needed: func(v *T) bool { return !readings(v).IsZero() },
+		Layout: func(c *wire.Codec, v *T) { readings(v).Layout(c) },
 	}
-	return rs
-}
-
-// StoredIn returns a copy of settings that also holds the readings.
-func (rs Readings) StoredIn(settings map[string]string) map[string]string {
-	settings = maps.Clone(settings)
-	if text := rs.Text(); text != "" {
-		delete(settings, ReadingsKey)
-		setOnce(&settings, ReadingsKey, text)
-	}
-	return settings
 }

@@ -1,0 +1,33 @@
+package sparsemodel
+
+import (
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/network/tabled"
+)
+
+// A lookUpNetwork computes its neurons by looking the cells up in tables. Every cell has a
+// look-up, even a zero, so sparse rows are no quicker than dense ones.
+type lookUpNetwork struct {
+	*weights
+	tables *tabled.Network
+}
+
+func newLookUpNetwork(w *weights) (network, error) {
+	var features []tabled.Feature
+	for _, f := range w.encoder.Features() {
+		features = append(features, f.Tabled())
+	}
+	e, err := tabled.NewEncoder(features)
+	if err != nil {
+		return nil, err
+	}
+	return &lookUpNetwork{w, tabled.NewNetwork(e, w.layer.Weights, w.layer.Bias, w.b, w.intercept)}, nil
+}
+
+func (n *lookUpNetwork) scores(dst dense.Matrix, x *block, s *scratch) (int, error) {
+	return eachRow(dst, x, s, n.tables.Score)
+}
+
+func (n *lookUpNetwork) hidden(dst dense.Matrix, x *block, s *scratch) (int, error) {
+	return eachRow(dst, x, s, n.tables.Hidden)
+}

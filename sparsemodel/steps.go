@@ -1,0 +1,45 @@
+package sparsemodel
+
+import (
+	"slices"
+
+	"github.com/golearnelm/elm/internal/data/dense"
+)
+
+// A step changes the scores of the rows x on their way from the network to the caller. It must
+// not allocate. An error comes with the index of the row that caused it.
+type step func(scores dense.Matrix, x *block, s *scratch) (row int, err error)
+
+// newSteps returns the steps that a spec needs, in order. Package onnx has their twins.
+func newSteps(s *Spec) []step {
+	steps := []step{
+		floorStep(s),
+	}
+	return slices.DeleteFunc(steps, func(s step) bool { return s == nil })
+}
+
+// score stores the finished scores of the rows x. Every prediction comes through here.
+func (m *Model) score(dst dense.Matrix, x *block, s *scratch) (row int, err error) {
+	if i, err := m.network.scores(dst, x, s); err != nil {
+		return i, err
+	}
+	for _, step := range m.steps {
+		if i, err := checkFinite(dst); err != nil { // a step could hide an overflow
+			return i, err
+		}
+		if i, err := step(dst, x, s); err != nil {
+			return i, err
+		}
+	}
+	return checkFinite(dst)
+}
+
+// checkFinite returns the first row that has overflowed, with an error.
+func checkFinite(a dense.Matrix) (row int, err error) {
+	for i := range a.Rows {
+		if !dense.Finite(dense.Row(a, i)) {
+			return i, errOverflow
+		}
+	}
+	return 0, nil
+}
