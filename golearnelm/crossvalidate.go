@@ -14,6 +14,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/grid"
 	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -202,7 +203,7 @@ func (v *validator) test(f *fitted, held []int) error {
 func (v *validator) finish(g base.FixedDataGrid) (*Validation, error) {
 	var tested []int
 	for i, fold := range v.Folds {
-		if fold != survey.NoFold {
+		if fold != split.NoFold {
 			tested = append(tested, i)
 		}
 	}

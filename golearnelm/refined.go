@@ -8,6 +8,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/method/tuning"
 	"github.com/golearnelm/elm/internal/train"
 )
 
@@ -53,6 +54,7 @@ func refinedRecipe(s Settings, refined RefinedSettings) *recipe {
 		Parsimony: r.amount("Parsimony", refined.Parsimony, defaultRefined().Parsimony, notNegative),
 		Folds:     r.folds,
 		Calendar:  s.Calendar,
+		Constants: tuning.Default(),
 	}
 	r.record("hidden_neurons", m.Neurons)
 	r.record("activation", ReLU)

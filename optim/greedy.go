@@ -3,10 +3,8 @@ package optim
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/dense"
@@ -54,109 +52,25 @@ const exchangeWork = 10000
 
 // choose returns the best budget of the candidates that it finds, in order.
 func choose(ctx context.Context, p *Problem, shift float64, candidates []int, budget int) ([]int, error) {
-	s := newSelection(p, shift, candidates, budget)
-	for len(s.chosen) < budget && ctx.Err() == nil && s.add() {
+	diagonal := dense.Pick(p.gram.diagonal(), candidates)
+	row := func(j int) []float64 { return dense.Pick(p.gram.row(candidates[j]), candidates) }
+	leastPivot := 1e-12 * (floats.Max(diagonal) + shift)
+	s := dense.NewSelection(row, diagonal, dense.PickColumns(p.r, candidates), shift, budget)
+	s.LeastPivot, s.LeastGain = leastPivot, 1e-14*p.tt
+	for len(s.Chosen) < budget && ctx.Err() == nil && s.Add() > 0 {
 		continue
 	}
 	// A neuron that was the best to add early on may have been made redundant. So
 	// each in turn must win its place again, until all have.
-	for work, kept := 0, 0; len(s.chosen) == budget && kept < budget && work < exchangeWork && ctx.Err() == nil; work += budget {
-		oldest := s.chosen[0]
-		s.dropOldest()
-		if s.add() && s.chosen[budget-1] == oldest {
+	for work, kept := 0, 0; len(s.Chosen) == budget && kept < budget && work < exchangeWork && ctx.Err() == nil; work += budget {
+		oldest := s.Chosen[0]
+		s.DropOldest()
+		if s.Add() > 0 && s.Chosen[budget-1] == oldest {
 			kept++
 		} else {
 			kept = 0
 		}
 	}
-	slices.Sort(s.chosen)
-	return dense.Pick(candidates, s.chosen), ctx.Err()
-}
-
-// A selection is a partial Cholesky factorisation of G + shift·I that pivots on
-// the fall in the objective.
-type selection struct {
-	p          *Problem
-	candidates []int
-	chosen     []int // positions in candidates, the oldest first
-
-	// u has a row for each chosen neuron: the factor's row over the candidates, and
-	// then over the outputs.
-	u dense.Matrix
-	// rest and r are what the chosen neurons leave unexplained of each candidate,
-	// and of its product with the targets.
-	rest       []float64
-	r          dense.Matrix
-	negligible float64
-	shift      float64
-	scratch    []float64
-}
-
-func newSelection(p *Problem, shift float64, candidates []int, budget int) *selection {
-	n := len(candidates)
-	s := &selection{
-		p: p, candidates: candidates, chosen: make([]int, 0, budget), u: dense.New(budget, n+p.outputs),
-		rest: dense.Pick(p.gram.diagonal(), candidates), r: dense.PickColumns(p.r, candidates),
-		shift: shift, scratch: make([]float64, n),
-	}
-	floats.AddConst(shift, s.rest)
-	s.negligible = 1e-12 * floats.Max(s.rest) // a smaller pivot is rounding error
-	return s
-}
-
-// add chooses the candidate that lowers the objective most, if any does.
-func (s *selection) add() bool {
-	best, bestGain := -1, 1e-14*s.p.tt
-	for j, norm := range neuronNorms(s.scratch, s.r) {
-		if s.rest[j] > s.negligible && norm*norm > bestGain*s.rest[j] {
-			best, bestGain = j, norm*norm/s.rest[j]
-		}
-	}
-	if best < 0 {
-		return false
-	}
-	n, k := len(s.candidates), len(s.chosen)
-	row := dense.Row(s.u, k)
-	copy(row, dense.Pick(s.p.gram.row(s.candidates[best]), s.candidates))
-	row[best] += s.shift
-	if k > 0 {
-		earlier := dense.Columns(dense.Rows(s.u, 0, k), 0, n)
-		dense.Mul(dense.Over(s.scratch, 1, n), dense.Transpose(dense.Columns(earlier, best, best+1)), earlier)
-		floats.Sub(row[:n], s.scratch)
-	}
-	for output := range s.r.Rows {
-		row[n+output] = dense.Row(s.r, output)[best]
-	}
-	floats.Scale(1/math.Sqrt(s.rest[best]), row)
-	s.chosen = append(s.chosen, best)
-	s.explain(-1, row)
-	return true
-}
-
-// dropOldest rotates the first neuron's row of the factor to the end, where no
-// other depends on it, and takes it back.
-func (s *selection) dropOldest() {
-	s.chosen = slices.Delete(s.chosen, 0, 1)
-	vector := func(i int) blas64.Vector { return blas64.Vector{N: s.u.Cols, Inc: 1, Data: dense.Row(s.u, i)} }
-	for i, j := range s.chosen {
-		upper, lower := vector(i), vector(i+1)
-		cos, sin, _, _ := blas64.Rotg(upper.Data[j], lower.Data[j])
-		blas64.Rot(upper, lower, cos, sin)
-	}
-	s.explain(1, dense.Row(s.u, len(s.chosen)))
-}
-
-// explain takes a row of the factor from what is unexplained, or with a sign of 1
-// gives it back.
-func (s *selection) explain(sign float64, row []float64) {
-	n := len(s.candidates)
-	for output, y := range row[n:] {
-		floats.AddScaled(dense.Row(s.r, output), sign*y, row[:n])
-	}
-	for j, v := range row[:n] {
-		s.rest[j] += sign * v * v
-	}
-	for _, j := range s.chosen {
-		s.rest[j] = 0
-	}
+	slices.Sort(s.Chosen)
+	return dense.Pick(candidates, s.Chosen), ctx.Err()
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 )
 
@@ -20,7 +21,7 @@ type blankKey struct{ feature, target int }
 func (s *Survey) tallyBlank(tallies blankTallies, feature, i int, w float64) {
 	for k, v := range s.keys[i*len(s.targets):][:len(s.targets)] {
 		key := blankKey{feature, k}
-		if s.in.Classify {
+		if s.task == table.Classification {
 			key.target = int(v)
 		}
 		if tallies[key] == nil {
@@ -32,7 +33,7 @@ func (s *Survey) tallyBlank(tallies blankTallies, feature, i int, w float64) {
 
 func (s *Survey) addBlanks(tallies blankTallies) {
 	for key, t := range tallies {
-		if s.in.Classify {
+		if s.task == table.Classification {
 			s.features[key.feature].AddBlanks(s.classes.Categories[key.target], t.Moments())
 		} else {
 			s.features[key.feature].AddBlanks(s.targets[key.target].Name, t.Moments())

@@ -23,8 +23,11 @@ func (s *Schema) IsDate(f encode.Feature) bool {
 }
 
 // NonNegative reports, for each of a regressor's targets, whether no row of any rank has
-// it below zero.
+// it below zero. It is nil for other tasks.
 func (s *Survey) NonNegative(ctx context.Context, schema *Schema) ([]bool, error) {
+	if schema.Task() != table.Regression {
+		return nil, nil
+	}
 	negative := make([]float64, len(schema.Targets))
 	for k, name := range schema.Targets {
 		if slices.ContainsFunc(s.targets, func(t encode.Summary) bool { return t.Name == name && t.Min < 0 }) {

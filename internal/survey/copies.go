@@ -2,10 +2,13 @@ package survey
 
 import (
 	"cmp"
+	"encoding/binary"
+	"hash/fnv"
 	"math"
 	"math/bits"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
 )
 
@@ -100,4 +103,30 @@ func fineGrained(b Block, targets bool) bool {
 		}
 	}
 	return most > 16 && combinations >= 100*float64(b.Len())
+}
+
+// joinCopies moves the copies of a long sparse row to the fold of the first, since validation
+// would otherwise reward learning them by heart. Short rows repeat by chance.
+func joinCopies(folds []int, x *csr.Matrix) {
+	const longRow = 10
+	first := make(map[uint64]int)
+	for i := range folds {
+		if row := x.Row(i); len(row.Columns) >= longRow {
+			key := digest(row)
+			if fold, seen := first[key]; seen {
+				folds[i] = fold
+			}
+			first[key] = folds[i]
+		}
+	}
+}
+
+func digest(row csr.Row) uint64 {
+	bytes := make([]byte, 0, csr.CellBytes*len(row.Columns))
+	for k, j := range row.Columns {
+		bytes = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(bytes, uint64(j)), math.Float64bits(row.Values[k]))
+	}
+	hash := fnv.New64a()
+	hash.Write(bytes)
+	return hash.Sum64()
 }

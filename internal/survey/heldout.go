@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 )
 
@@ -36,7 +37,7 @@ type Score struct {
 
 // Evaluate scores the held-out rows of all ranks.
 func (s *Set) Evaluate(ctx context.Context, held *HeldOut) (Score, error) {
-	if s.Schema.YesNo != nil {
+	if s.Schema.Task() == table.MultiLabel {
 		return s.evaluateLabels(ctx, held)
 	}
 	classes, outputs := len(s.Schema.Classes), float64(s.Schema.Outputs())

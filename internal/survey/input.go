@@ -32,7 +32,7 @@ type Input struct {
 	WeightColumn string
 	// Weights, if not nil, has a further weight for each row of the source.
 	Weights []float64
-	// Folds, if not nil, has the fold of each row of the source, or NoFold.
+	// Folds, if not nil, has the fold of each row of the source, or split.NoFold.
 	Folds    []int
 	Split    Split
 	Seed     int64
@@ -49,6 +49,8 @@ const (
 	forSubset
 	ForLayer
 	ForFolds
+
+	forPooling Purpose = 1 << 56
 )
 
 // Random returns the generator for one use of a seed.
@@ -87,6 +89,17 @@ func (in Input) Roles(t table.Table) (features, targets []table.Column, err erro
 		}
 	}
 	return features, targets, err
+}
+
+// TaskOf returns the input's task, given its targets.
+func (in Input) TaskOf(targets []table.Column) table.Task {
+	switch {
+	case in.YesNo != nil || in.Classify && len(targets) > 1:
+		return table.MultiLabel
+	case in.Classify:
+		return table.Classification
+	}
+	return table.Regression
 }
 
 // Weighted returns the number of the table's rows that Weights does not leave out.

@@ -14,12 +14,8 @@ import (
 // A classifier with several class columns has a label in each, which a row has or not.
 // The pipeline takes those as unscaled numeric targets of ±1, with an intercept.
 
-// takeLabels turns a classifier's input to that form if it has several targets, and
-// returns the targets as they are then read.
+// takeLabels finds the labels' words, and returns the targets as they are then read.
 func (in *Input) takeLabels(targets []table.Column) ([]table.Column, error) {
-	if in.YesNo == nil && (!in.Classify || len(targets) < 2) {
-		return targets, nil
-	}
 	if len(targets) > MaxClasses {
 		return nil, fmt.Errorf("there are %d class columns, over the limit of %d", len(targets), MaxClasses)
 	}
@@ -33,7 +29,6 @@ func (in *Input) takeLabels(targets []table.Column) ([]table.Column, error) {
 	if in.YesNo == nil {
 		in.YesNo = words
 	}
-	in.Classify = false
 	return signs, nil
 }
 
@@ -43,7 +38,7 @@ func (s *Schema) forLabels(words []cell.YesNo, rules Rules) error {
 		return advice.Errorf("%v and %v are for one class column, but a row with several labels has no one class; weigh the rows instead",
 			advice.Setting("ClassWeights"), advice.Setting("Balanced"))
 	}
-	s.YesNo, s.Intercept, s.Offset, s.Scale = words, true, nil, nil
+	s.YesNo, s.Intercept = words, true
 	return nil
 }
 

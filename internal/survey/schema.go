@@ -69,24 +69,25 @@ func (s *Survey) Schema(ctx context.Context, rules Rules) (*Schema, error) {
 	}
 	for _, column := range all.targets {
 		schema.Targets = append(schema.Targets, column.Name)
-		if !s.in.Classify {
-			offset, scale := rules.target(column.Moments)
-			schema.Offset, schema.Scale = append(schema.Offset, offset), append(schema.Scale, scale)
-		}
 	}
 	if err := rules.Given.apply(schema, &s.Fitting); err != nil {
 		return nil, err
 	}
-	if s.in.YesNo != nil {
-		return schema, schema.forLabels(s.in.YesNo, rules)
-	}
-	if s.in.Classify {
+	switch s.task {
+	case table.Regression:
+		for _, column := range all.targets {
+			offset, scale := rules.target(column.Moments)
+			schema.Offset, schema.Scale = append(schema.Offset, offset), append(schema.Scale, scale)
+		}
+	case table.MultiLabel:
+		err = schema.forLabels(s.in.YesNo, rules)
+	case table.Classification:
 		schema.NumericClasses = !all.targets[0].Categorical
 		schema = schema.WithClasses(all.classes.Seen(), rules.ClassWeights)
 		err = schema.weighClasses(all, rules)
-	}
-	for k, label := range schema.Classes {
-		s.Shares = append(s.Shares, schema.ClassWeights[k]*all.classes.WeightOf(label))
+		for k, label := range schema.Classes {
+			s.Shares = append(s.Shares, schema.ClassWeights[k]*all.classes.WeightOf(label))
+		}
 	}
 	return schema, err
 }
@@ -178,6 +179,17 @@ func (s *Schema) weighClasses(all findings, rules Rules) error {
 		}
 	}
 	return nil
+}
+
+// Task returns what the schema's targets are.
+func (s *Schema) Task() table.Task {
+	switch {
+	case len(s.YesNo) > 0:
+		return table.MultiLabel
+	case len(s.Classes) > 0:
+		return table.Classification
+	}
+	return table.Regression
 }
 
 // Outputs returns the number of columns of T.

@@ -12,6 +12,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -54,7 +55,7 @@ type Assigner func(b Block, i int) int
 func (b Block) Partition(parts int, assign Assigner) [][]int {
 	lists := make([][]int, parts)
 	for i := range b.Len() {
-		if part := assign(b, i); part != NoFold {
+		if part := assign(b, i); part != split.NoFold {
 			lists[part] = append(lists[part], i)
 		}
 	}
@@ -81,7 +82,8 @@ type Set struct {
 	Group    parallel.Reducer
 	Progress func(stage string, done, total int)
 
-	stream func(ctx context.Context, rows int) iter.Seq2[Block, error] // nil if the sample is everything
+	// Stream yields all of the rank's rows, so many at a time. It is nil if the sample is everything.
+	Stream func(ctx context.Context, rows int) iter.Seq2[Block, error]
 }
 
 // Set returns the surveyed rows under a schema that has their classes.
@@ -111,12 +113,12 @@ func (s *Survey) Set(ctx context.Context, schema *Schema) (*Set, error) {
 	set.Sample.Index = s.sample.index
 	for i, ordinal := range s.sample.ordinals {
 		set.Sample.Place[i] = ordinal
-		if s.in.Classify {
+		if s.task == table.Classification {
 			set.Sample.Place[i] += starts[encode.Decide(dense.Row(set.Sample.T, i), len(schema.Classes))]
 		}
 	}
 	if in, total := s.in, s.Rows; n < total {
-		set.stream = func(ctx context.Context, rows int) iter.Seq2[Block, error] {
+		set.Stream = func(ctx context.Context, rows int) iter.Seq2[Block, error] {
 			return schema.blocks(ctx, in, starts, min(rows, total), total)
 		}
 	}
@@ -222,7 +224,7 @@ func (e *blockEncoder) fill(rows int) error {
 // progress under the given stage. A block lasts until the next.
 func (s *Set) Blocks(ctx context.Context, stage string, rows int) iter.Seq2[Block, error] {
 	return func(yield func(Block, error) bool) {
-		if s.stream == nil {
+		if s.Stream == nil {
 			for lo := 0; lo < s.Rows; lo += rows {
 				if err := ctx.Err(); !yield(s.Sample.Slice(lo, min(lo+rows, s.Rows)), err) || err != nil {
 					return
@@ -231,7 +233,7 @@ func (s *Set) Blocks(ctx context.Context, stage string, rows int) iter.Seq2[Bloc
 			return
 		}
 		done := 0
-		for block, err := range s.stream(ctx, rows) {
+		for block, err := range s.Stream(ctx, rows) {
 			if !yield(block, err) {
 				return
 			}
@@ -243,6 +245,18 @@ func (s *Set) Blocks(ctx context.Context, stage string, rows int) iter.Seq2[Bloc
 
 // Whole reports whether the samples hold every row of every rank.
 func (s *Set) Whole() bool { return s.Sampled == s.Total }
+
+// InMemory returns the set with all of its rows in its sample.
+func (s *Set) InMemory(ctx context.Context) (_ *Set, err error) {
+	whole := *s
+	whole.Sampled, whole.Stream = s.Total, nil
+	for whole.Sample, err = range s.Blocks(ctx, "reading", s.Rows) {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &whole, nil
+}
 
 // Of returns the set of the given rows alone, on this rank alone.
 func (s *Set) Of(b Block) *Set {
@@ -299,6 +313,3 @@ func (s *Set) Fewer(ctx context.Context, rows int) (*Set, error) {
 	fewer.Total, fewer.Sampled, fewer.Group = int(total[0]), int(total[0]), s.Group
 	return fewer, err
 }
-
-// Streamed reports whether the sample lacks some of this rank's rows.
-func (s *Set) Streamed() bool { return s.stream != nil }

@@ -16,15 +16,15 @@ func (s *Set) Shards(n int) func(parallel.Reducer) *Set {
 	for place := range s.Rows {
 		rows[parallel.Shard(place, n, s.Seed)]++
 	}
-	shared := &sharedStream{source: s.stream, assign: assign}
+	shared := &sharedStream{source: s.Stream, assign: assign}
 	return func(group parallel.Reducer) *Set {
 		shard, rank := *s, group.Rank()
 		shard.Group, shard.Sample, shard.Rows = group, s.Sample.Pick(lists[rank]), rows[rank]
 		if rank > 0 {
 			shard.Progress = func(string, int, int) {}
 		}
-		if s.stream != nil {
-			shard.stream = func(ctx context.Context, rows int) iter.Seq2[Block, error] { return shared.blocks(ctx, group, rows) }
+		if s.Stream != nil {
+			shard.Stream = func(ctx context.Context, rows int) iter.Seq2[Block, error] { return shared.blocks(ctx, group, rows) }
 		}
 		return &shard
 	}

@@ -6,12 +6,10 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/split"
 )
-
-// NoFold is the fold of a row that is never held out.
-const NoFold = -1
 
 // A Split names the column by which rows are held out. At most one is named, and
 // with none they are held out at random.
@@ -35,7 +33,7 @@ func (s Split) Named() (setting advice.Setting, column string) {
 
 // Divide divides the rows of the input's table into at most so many parts, by its
 // split: folds of whole groups, or periods from the earliest. It returns the part of
-// each row and their number. A row of weight zero gets NoFold.
+// each row and their number. A row of weight zero gets split.NoFold.
 func (in Input) Divide(parts int) (assigned []int, made int, err error) {
 	rows, keys, classes, err := in.splitKeys()
 	if err != nil {
@@ -49,7 +47,7 @@ func (in Input) Divide(parts int) (assigned []int, made int, err error) {
 	}
 	assigned = make([]int, in.Table.Rows())
 	for i := range assigned {
-		assigned[i] = NoFold
+		assigned[i] = split.NoFold
 	}
 	for k, i := range rows {
 		assigned[i] = own[k]
@@ -58,7 +56,7 @@ func (in Input) Divide(parts int) (assigned []int, made int, err error) {
 }
 
 // TestFolds returns the fold of each row of the input's table in a cross-validation. By
-// time, the first period has NoFold. For a classifier, classes has each row's.
+// time, the first period has split.NoFold. For a classifier, classes has each row's.
 func (in Input) TestFolds(folds int, classes []float64) ([]int, error) {
 	setting, column := in.Split.Named()
 	if column == "" {
@@ -73,7 +71,7 @@ func (in Input) TestFolds(folds int, classes []float64) ([]int, error) {
 		err = advice.Errorf("%d folds need %d values of %q, which %v names, but it has %d", folds, folds+untested, column, setting, parts)
 	}
 	for i, part := range assigned {
-		assigned[i] = max(part-untested, NoFold)
+		assigned[i] = max(part-untested, split.NoFold)
 	}
 	return assigned, err
 }
@@ -81,7 +79,7 @@ func (in Input) TestFolds(folds int, classes []float64) ([]int, error) {
 // Validated lists the rows of the sample that some fold holds out.
 func (s *Set) Validated() (rows []int) {
 	for i, index := range s.Sample.Index {
-		if s.Folds == nil || s.Folds[index] != NoFold {
+		if s.Folds == nil || s.Folds[index] != split.NoFold {
 			rows = append(rows, i)
 		}
 	}
@@ -145,4 +143,21 @@ func (in Input) splitColumn() (table.Column, error) {
 		return c, nil
 	}
 	return table.Column{}, advice.Errorf("%v names %q, but the data has no such column", setting, name)
+}
+
+// Plan returns the folds of the sample for a fit's own validation. They are the set's own, merged
+// into at most so many, or else n stratified ones.
+func (s *Set) Plan(n, most int) split.Plan {
+	if s.Folds != nil {
+		return split.Given(dense.Pick(s.Folds, s.Sample.Index), most)
+	}
+	p := split.Plan{Folds: make([]int, s.Sample.Len()), Count: min(n, most)}
+	assign := Stratified(p.Count, s.Seed)
+	for i := range p.Folds {
+		p.Folds[i] = assign(s.Sample, i)
+	}
+	if s.Sample.Sparse != nil {
+		joinCopies(p.Folds, s.Sample.Sparse)
+	}
+	return p
 }

@@ -30,6 +30,7 @@ type Survey struct {
 	Wild []WildTarget
 
 	in       Input
+	task     table.Task
 	read     int // rows of any weight
 	features []encode.Summary
 	targets  []encode.Summary
@@ -74,6 +75,9 @@ func (s *Survey) begin(t table.Table, known *Schema, keep func(int) int) error {
 		s.in.YesNo = known.YesNo
 	}
 	if err == nil {
+		s.task = s.in.TaskOf(targets)
+	}
+	if s.task == table.MultiLabel {
 		targets, err = s.in.takeLabels(targets)
 	}
 	s.features, s.targets = encode.Blank(features), encode.Blank(targets)
@@ -100,7 +104,7 @@ func declare(summaries []encode.Summary, t table.Table) error {
 
 func (s *Survey) add(ctx context.Context, t table.Table) error {
 	targets := s.targets
-	if s.in.YesNo != nil { // labels are read as numbers, whatever their columns hold
+	if s.task == table.MultiLabel { // labels are read as numbers, whatever their columns hold
 		targets = nil
 	}
 	if err := errors.Join(declare(s.features, t), declare(targets, t)); err != nil {
@@ -144,7 +148,7 @@ func (s *Survey) addLabels(labels *labeller, read reader, lo int, weights []floa
 		counts[k] = s.counts[label]
 	}
 	for k := range tallies {
-		tallies[k].Histogram = !s.in.Classify
+		tallies[k].Histogram = s.task != table.Classification
 	}
 	s.keys = slices.Grow(s.keys[:0], len(weights)*len(s.targets))[:len(weights)*len(s.targets)]
 	for i := range weights {
@@ -157,7 +161,7 @@ func (s *Survey) addLabels(labels *labeller, read reader, lo int, weights []floa
 		}
 		copy(s.keys[i*len(targets):], targets)
 		ordinal := s.Rows
-		if s.in.Classify {
+		if s.task == table.Classification {
 			k, err := s.classOf(targets[0])
 			if err != nil {
 				return err

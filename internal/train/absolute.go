@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/method/drawn/design"
 	"github.com/golearnelm/elm/internal/method/drawn/layer"
 	"github.com/golearnelm/elm/internal/method/drawn/solver"
@@ -55,7 +56,7 @@ func (m Absolute) fit(r *run) (*solution, error) {
 	}
 	space := m.Space
 	space.Folds = cmp.Or(space.Folds, fewFolds)
-	if !r.Input.Classify && len(m.Cs) != 1 && set.Rows < manyRows*c.Hidden.Neurons() {
+	if r.schema.Task() == table.Regression && len(m.Cs) != 1 && set.Rows < manyRows*c.Hidden.Neurons() {
 		c.Penalty.C, c.Score, err = tune.LowerC(r.ctx, space, fit, solver.LeastAbsolute{}, weights)
 		if err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -31,7 +32,7 @@ func (r *run) positive() (int, error) {
 	classes, setting := r.schema.Classes, advice.Setting("Positive")
 	k := cell.NewCategories(classes).Find(r.schema.Label(r.Decision.Positive))
 	switch {
-	case r.schema.YesNo != nil:
+	case r.schema.Task() == table.MultiLabel:
 		return k, advice.Errorf("%v is for one class column, not for several labels", setting)
 	case len(classes) != 2:
 		return k, advice.Errorf("%v is for two classes, but %q has %d in the training rows", setting, r.schema.Targets[0], len(classes))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/method/drawn/design"
 	"github.com/golearnelm/elm/internal/method/drawn/layer"
@@ -168,7 +169,7 @@ func (r *run) notePruned(c Chosen) {
 	if c.Lambda1 > 0 {
 		cause = advice.Notef("%v = %g outweighs what any of them explains at %v = %g", advice.Setting("Lambda1"), c.Lambda1, advice.Setting("C"), c.C)
 	}
-	if len(r.schema.Classes) > 0 {
+	if r.schema.Task() == table.Classification {
 		effect = "the commonest class"
 	}
 	r.note("every neuron was pruned, because %v; the model predicts %s", cause, effect)

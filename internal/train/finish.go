@@ -87,7 +87,7 @@ func (r *run) finish(s *solution) (*Fitted, error) {
 // learn calibrates all of a solution's candidates. A second call finds nothing new.
 func (r *run) learn(s *solution) error {
 	err := r.noteUnpredicted(s.candidate)
-	if err == nil && r.Input.Group.Size() == 1 && len(r.schema.Scale) > 0 {
+	if err == nil && r.Input.Group.Size() == 1 && r.schema.Task() == table.Regression {
 		// One rank alone need not measure a path's intervals in order.
 		err = table.Chunks(len(s.path), 1, func(i, _, _ int) error { return r.calibrate(s.path[i]) })
 	}
@@ -102,11 +102,11 @@ func (r *run) learn(s *solution) error {
 // calibrate learns from a candidate's held-out scores, and lets go of them.
 func (r *run) calibrate(c *candidate) error {
 	defer func() { c.held = nil }()
-	if r.schema.YesNo != nil {
-		return r.fitLines(c)
-	}
-	if len(r.schema.Classes) == 0 {
+	switch r.schema.Task() {
+	case table.Regression:
 		return r.measure(c)
+	case table.MultiLabel:
+		return r.fitLines(c)
 	}
 	if c.held != nil && !c.logits {
 		if err := r.fitLink(c); err != nil {
@@ -137,20 +137,21 @@ func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
 		spec.Settings["threshold"] = fmt.Sprint(c.threshold)
 	}
 
-	if schema.YesNo != nil {
+	switch schema.Task() {
+	case table.Regression: // the outputs go back to the targets' units
+		for k, scale := range schema.Scale {
+			spec.Intercept[k] = spec.Intercept[k]*scale + schema.Offset[k]
+		}
+		b := spec.OutputWeights.RawMatrix()
+		for i, k := range b.Ind {
+			b.Data[i] *= schema.Scale[k]
+		}
+	case table.MultiLabel:
 		c.toLogOdds(&spec, schema.YesNo)
-	}
-
-	// A regressor's outputs go back to the targets' units.
-	b := spec.OutputWeights.RawMatrix()
-	for k, scale := range schema.Scale {
-		spec.Intercept[k] = spec.Intercept[k]*scale + schema.Offset[k]
-	}
-	for i := 0; i < len(b.Data) && len(schema.Scale) > 0; i++ {
-		b.Data[i] *= schema.Scale[b.Ind[i]]
-	}
-	if len(schema.Classes) > 0 && c.neurons() == 0 {
-		spec.Intercept, spec.Sharpness, spec.Knee, spec.Steepening = priorScores(a.shares), 1, 0, 0
+	case table.Classification:
+		if c.neurons() == 0 {
+			spec.Intercept, spec.Sharpness, spec.Knee, spec.Steepening = priorScores(a.shares), 1, 0, 0
+		}
 	}
 	return sparsemodel.New(spec)
 }

@@ -2,8 +2,6 @@ package train
 
 import (
 	"cmp"
-	"encoding/binary"
-	"hash/fnv"
 	"maps"
 	"math"
 	"runtime"
@@ -11,12 +9,14 @@ import (
 	"strconv"
 
 	"github.com/golearnelm/elm/internal/data/advice"
-	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/memory"
 	"github.com/golearnelm/elm/internal/method/drawn/tune"
 	"github.com/golearnelm/elm/internal/method/links"
+	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/objective"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -28,7 +28,6 @@ type linked struct{ settings Refined }
 
 func (m Refined) forSparse(j *Job) {
 	j.Method, j.Input.Sparse = linked{m}, true
-	j.Rules.Intercept, j.Rules.ScaleTargets = !j.Input.Classify, true
 }
 
 // needs asks for no sample, since the rows are read once more, all at once.
@@ -61,45 +60,43 @@ func (m linked) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows survey.Block
-	for rows, err = range set.Blocks(r.ctx, "reading", set.Rows) {
-		if err != nil {
-			return nil, err
-		}
-	}
-	hidden, err := m.affordable(r, rows.Sparse.Filled())
+	set, err = set.InMemory(r.ctx)
 	if err != nil {
 		return nil, err
 	}
 	const gainPerParsimony = 0.02 // as in the other methods' searches
-	folds, foldCount := m.deal(r, rows)
-	results, err := links.Fit(r.ctx, links.Problem{
-		X: rows.Sparse, T: rows.T, Weights: rows.W, Margins: len(r.schema.Scale) == 0,
-		Folds: folds, FoldCount: foldCount,
-		Hidden: hidden, LeastGain: gainPerParsimony * m.settings.Parsimony,
-		Random: survey.Random(set.Seed, survey.ForLayer), Group: set.Group, Progress: set.Progress,
-	})
+	job := links.Job{
+		Set: set, Objective: objective.Hinge{}, Plan: set.Plan(m.folds(r.Input), mostFolds),
+		LeastGain: gainPerParsimony * m.settings.Parsimony, Constants: m.settings.Constants,
+	}
+	if r.schema.Task() == table.Regression {
+		job.Objective = m.settings.regression(nil) // links know no floor
+	}
+	job.Hidden, err = m.affordable(r, set.Sample.Sparse.Filled())
 	if err != nil {
 		return nil, err
 	}
-	var nonNegative []bool
-	if len(r.schema.Scale) > 0 {
-		nonNegative, err = r.survey.NonNegative(r.ctx, r.schema)
+	results, err := job.Fit(r.ctx)
+	if err != nil {
+		return nil, err
 	}
-	s := &solution{point: len(results) - 1}
+	nonNegative, err := r.survey.NonNegative(r.ctx, r.schema)
+	if err != nil {
+		return nil, err
+	}
+	r.noteClipped(results[0].Objective)
+	s, rows := &solution{point: len(results) - 1}, set.Sample
 	rows.Sparse = nil
-	for i := 0; i < len(results) && err == nil; i++ {
-		c := &candidate{network: linkedNetwork{r.schema.Encoder, results[i], nonNegative}, learnt: learnt{sharpness: 1}}
-		if foldCount > 0 {
-			c.held = &survey.HeldOut{Block: rows.Pick(results[i].Held), Scores: results[i].Scores}
-			floorScores(c.held.Scores, r.schema, nonNegative)
-			c.score, err = set.Evaluate(r.ctx, c.held)
+	for _, result := range results {
+		c := &candidate{network: linkedNetwork{r.schema.Encoder, result.Layer, result.B, result.Intercept, nonNegative}, learnt: learnt{sharpness: 1}}
+		if job.Plan.Count > 0 {
+			floorScores(result.Scores, nonNegative)
+			err = r.judge(c, set, &survey.HeldOut{Block: rows.Pick(result.Held), Scores: result.Scores}, result.Loss)
 		}
-		results[i].Held, results[i].Scores = nil, dense.Matrix{}
+		if err != nil {
+			return nil, err
+		}
 		s.path, s.candidate = append(s.path, c), c
-	}
-	if err != nil {
-		return nil, err
 	}
 	r.Record = maps.Clone(r.Record)
 	r.Record["hidden_neurons"], r.Record["direct_links"] = strconv.Itoa(s.neurons()), "true"
@@ -107,11 +104,11 @@ func (m linked) fit(r *run) (*solution, error) {
 	return s, nil
 }
 
-// floorScores raises encoded scores to zero in the units of each target that is never negative.
-func floorScores(scores dense.Matrix, schema *survey.Schema, nonNegative []bool) {
+// floorScores raises to zero the scores of each target that is never negative.
+func floorScores(scores dense.Matrix, nonNegative []bool) {
 	for k, floored := range nonNegative {
 		for i := 0; floored && i < scores.Rows; i++ {
-			dense.Row(scores, i)[k] = max(dense.Row(scores, i)[k], -schema.Offset[k]/schema.Scale[k])
+			dense.Row(scores, i)[k] = max(dense.Row(scores, i)[k], 0)
 		}
 	}
 }
@@ -138,50 +135,20 @@ func (m linked) affordable(r *run, filled int) (int, error) {
 	return hidden, nil
 }
 
-// deal returns the fold of each row, and the number of folds. Copies of a long row share a fold,
-// since validation would otherwise reward learning them by heart. Short rows repeat by chance.
-func (m linked) deal(r *run, b survey.Block) ([]int, int) {
-	const longRow = 10
-	if r.Input.Folds != nil {
-		return renumber(dense.Pick(r.Input.Folds, b.Index))
-	}
-	n, folds := m.folds(r.Input), make([]int, b.Len())
-	assign, assigned := survey.Stratified(n, r.Input.Seed), make(map[uint64]int)
-	for i := range folds {
-		folds[i] = assign(b, i)
-		if row := b.Sparse.Row(i); len(row.Columns) >= longRow {
-			key := digest(row)
-			if fold, seen := assigned[key]; seen {
-				folds[i] = fold
-			}
-			assigned[key] = folds[i]
-		}
-	}
-	return folds, n
-}
-
-func digest(row csr.Row) uint64 {
-	bytes := make([]byte, 0, csr.CellBytes*len(row.Columns))
-	for k, j := range row.Columns {
-		bytes = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(bytes, uint64(j)), math.Float64bits(row.Values[k]))
-	}
-	hash := fnv.New64a()
-	hash.Write(bytes)
-	return hash.Sum64()
-}
-
 // A linkedNetwork is a result of package links, whose inputs count from a row of zeros.
 type linkedNetwork struct {
 	encoder     *encode.Encoder
-	result      *links.Result
+	layer       hidden.Layer
+	b           dense.Matrix
+	intercept   []float64
 	nonNegative []bool
 }
 
-func (n linkedNetwork) neurons() int { return len(n.result.Layer.Bias) }
+func (n linkedNetwork) neurons() int { return len(n.layer.Bias) }
 
 func (n linkedNetwork) spec() sparsemodel.Spec {
-	layer := n.result.Layer.From(n.encoder.Sparse().Zero)
-	spec := layerSpec(n.encoder, layer, n.result.B, n.result.Intercept)
+	layer := n.layer.From(n.encoder.Sparse().Zero)
+	spec := layerSpec(n.encoder, layer, n.b, n.intercept)
 	if slices.Contains(n.nonNegative, true) {
 		spec.NonNegative = n.nonNegative
 	}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/method/drawn/design"
 	"github.com/golearnelm/elm/internal/survey"
@@ -34,7 +35,7 @@ func (s *Statistics) takeRecent(totals design.Totals) *survey.HeldOut {
 	if s.recent == nil || int64(s.recent.Len()) < min(max(s.Rows/4, calibrationRows/2), recentRows) {
 		return nil
 	}
-	if s.schema.YesNo != nil && !typicalLabels(s.recent.T, totals) {
+	if s.schema.Task() == table.MultiLabel && !typicalLabels(s.recent.T, totals) {
 		return nil
 	}
 	held, total, shares := *s.recent, totals[0], totals.Shares(len(s.schema.Classes))

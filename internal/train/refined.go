@@ -1,13 +1,15 @@
 package train
 
 import (
-	"iter"
 	"math"
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/method/tuning"
+	"github.com/golearnelm/elm/internal/objective"
+	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/optim"
 )
@@ -23,6 +25,10 @@ type Refined struct {
 	Folds int
 	// Calendar has dates bring their cycles.
 	Calendar bool
+	// Loss is a regressor's objective, or nil for the squared error.
+	Loss objective.Objective
+
+	Constants tuning.Constants
 }
 
 var _ Method = Refined{}
@@ -53,13 +59,13 @@ func (Refined) needs(in survey.Input, columns int) needs {
 
 func (m Refined) plan(s size) (footprint, error) {
 	size := refine.Size{Rows: s.rows, Sample: s.sample, Columns: s.features, Inputs: s.inputs, Outputs: s.outputs, Neurons: float64(m.Neurons)}
-	size.Teams = min(max(usualParts*leastHeld/s.sample, 1), usualParts)
-	held := size.Teams * min(s.sample/usualParts, mostHeld)
+	size.Trials = min(max(usualParts*leastHeld/s.sample, 1), usualParts)
+	held := size.Trials * min(s.sample/usualParts, mostHeld)
 	if s.in.Folds != nil {
 		m.Folds = 1 + slices.Max(s.in.Folds)
 	}
 	if m.Folds > 0 {
-		size.Teams, held = float64(min(m.Folds, mostFolds)), s.sample
+		size.Trials, held = float64(min(m.Folds, mostFolds)), s.sample
 	}
 	if m.Calendar && s.in.Table != nil {
 		size.Dates = float64(len(slices.DeleteFunc(slices.Clone(s.in.Table.Columns()), func(c table.Column) bool { return !c.IsDate() })))
@@ -89,19 +95,27 @@ func (m Refined) fit(r *run) (*solution, error) {
 	if set.Folds == nil {
 		set = r.withoutCopies(set)
 	}
-	job, err := m.job(r, set)
+	job := refine.Job{Set: set, Plan: m.folds(set), Neurons: m.Neurons, Sizes: m.sizes(), Constants: m.Constants}
+	for _, f := range dense.Pick(r.schema.Encoder.Features(), set.Schema.Encoder.Owners()) {
+		job.Columns = append(job.Columns, refine.Column{Name: f.Name, Categories: f.Categories, Date: m.Calendar && r.schema.IsDate(f)})
+	}
+	nonNegative, err := r.survey.NonNegative(r.ctx, r.schema)
 	if err != nil {
 		return nil, err
+	}
+	switch {
+	case r.schema.Task() == table.Regression:
+		job.Objective = m.regression(nonNegative)
+	case len(r.schema.Classes) > 2:
+		job.Objective = objective.Softmax{}
+	default:
+		job.Objective = objective.Logistic{}
 	}
 	result, err := job.Fit(r.ctx)
 	if err != nil {
 		return nil, err
 	}
-	for k, tamed := range result.Tamed {
-		if tamed {
-			r.note("a few values of %q lie so far from all others that they were drawn in for training", r.schema.Targets[k])
-		}
-	}
+	r.noteClipped(result.Objective)
 
 	s := &solution{point: result.Choose(m.Parsimony)}
 	held := set.Sample.Pick(result.Held)
@@ -110,15 +124,13 @@ func (m Refined) fit(r *run) (*solution, error) {
 		if r.schema.Outputs() == 1 {
 			c.sharpness = 0.5 // the score is the log odds
 		}
-		if job.Teams > 0 {
-			c.held = &survey.HeldOut{Block: held, Scores: point.HeldScores}
-			c.score, err = set.Evaluate(r.ctx, c.held)
-			if err != nil {
-				return nil, err
-			}
-			c.score.Loss = point.Loss
+		if job.Plan.Count > 0 {
+			err = r.judge(c, set, &survey.HeldOut{Block: held, Scores: point.HeldScores}, point.Loss)
 		}
-		c.network = refinedNetwork{set.Schema.Encoder, result.Layer, point.Pruning, job.NonNegative}
+		if err != nil {
+			return nil, err
+		}
+		c.network = refinedNetwork{set.Schema.Encoder, result.Layer, point.Pruning, nonNegative}
 		s.path = append(s.path, c)
 	}
 	s.candidate = s.path[s.point]
@@ -127,79 +139,45 @@ func (m Refined) fit(r *run) (*solution, error) {
 	return s, nil
 }
 
-func (m Refined) job(r *run, set *survey.Set) (job refine.Job, err error) {
-	job = refine.Job{
-		Sample: cellsOf(set.Sample), Rows: set.Rows, Stream: streamOf(r, set), Neurons: m.Neurons, Sizes: m.sizes(),
-		Seed: set.Seed, Group: set.Group, Progress: set.Progress,
+// regression returns the objective of numeric targets, given those with a floor at zero.
+func (m Refined) regression(nonNegative []bool) objective.Objective {
+	if m.Loss != nil {
+		return m.Loss
 	}
-	for _, f := range dense.Pick(r.schema.Encoder.Features(), set.Schema.Encoder.Owners()) {
-		job.Columns = append(job.Columns, refine.Column{Name: f.Name, Categories: f.Categories, Date: m.Calendar && r.schema.IsDate(f)})
-	}
-	m.divide(&job, set)
-	switch classes := len(r.schema.Classes); {
-	case classes > 2:
-		job.Loss = refine.Softmax{Classes: classes}
-	case classes > 0 || r.schema.YesNo != nil:
-		job.Loss = refine.Logistic{}
-	default:
-		job.NonNegative, err = r.survey.NonNegative(r.ctx, r.schema)
-	}
-	return job, err
+	return objective.Squared{NonNegative: nonNegative}
 }
 
-func cellsOf(b survey.Block) refine.Block {
-	return refine.Block{Cells: b.X, Targets: b.T, Weights: b.W}
-}
-
-func streamOf(r *run, set *survey.Set) iter.Seq2[refine.Block, error] {
-	quiet := *set
-	quiet.Progress = func(string, int, int) {} // training reports its steps
-	return func(yield func(refine.Block, error) bool) {
-		for block, err := range quiet.Blocks(r.ctx, "", leastSample/2) {
-			if !yield(cellsOf(block), err) {
-				return
-			}
-		}
-	}
-}
-
-// divide says which rows each team of scouts leaves out.
-func (m Refined) divide(job *refine.Job, set *survey.Set) {
+// folds returns the plan of the rows that each pair of scouts leaves out.
+func (m Refined) folds(set *survey.Set) split.Plan {
 	if set.Folds != nil {
-		job.Folds, job.Teams = renumber(dense.Pick(set.Folds, set.Sample.Index))
-		job.Forecast = slices.Contains(job.Folds, survey.NoFold)
-		return
+		return set.Plan(0, mostFolds)
 	}
-	job.Folds = make([]int, set.Sample.Len())
 	parts := max(usualParts, set.Sampled/mostHeld)
-	job.Teams = min((usualParts*leastHeld+set.Sampled-1)/set.Sampled, parts)
+	trials := min((usualParts*leastHeld+set.Sampled-1)/set.Sampled, parts)
 	if m.Folds > 0 {
 		parts = min(m.Folds, mostFolds)
-		job.Teams = parts
+		trials = parts
 	}
+	plan := set.Plan(parts, parts)
+	plan.Count = trials
 	if set.Sampled < 2*parts {
-		job.Teams = 0
+		plan.Count = 0
 	}
-	assign := survey.Stratified(parts, set.Seed)
-	for i := range job.Folds {
-		job.Folds[i] = assign(set.Sample, i)
-	}
+	return plan
 }
 
-// renumber returns the rows' own folds, numbered from 0 without gaps and merged into at most
-// mostFolds, and their number. Rows with a negative fold are the past, which is never left out.
-// If all rows are in one fold, none is left out.
-func renumber(given []int) (folds []int, count int) {
-	distinct := slices.Compact(slices.Sorted(slices.Values(given)))
-	folds = slices.Repeat([]int{survey.NoFold}, len(given))
-	if len(distinct) < 2 {
-		return folds, 0
-	}
-	distinct = slices.DeleteFunc(distinct, func(fold int) bool { return fold < 0 })
-	for i, fold := range given {
-		if k, found := slices.BinarySearch(distinct, fold); found {
-			folds[i] = k % mostFolds
+// judge gives a candidate its held-out rows, and their score under an objective's loss.
+func (r *run) judge(c *candidate, set *survey.Set, held *survey.HeldOut, loss float64) (err error) {
+	c.held = held
+	c.score, err = set.Evaluate(r.ctx, held)
+	c.score.Loss = loss
+	return err
+}
+
+func (r *run) noteClipped(trained *objective.Scaled) {
+	for k, output := range trained.Outputs {
+		if output.Clipped {
+			r.note("a few values of %q lie so far from all others that they were drawn in for training", r.schema.Targets[k])
 		}
 	}
-	return folds, min(len(distinct), mostFolds)
 }

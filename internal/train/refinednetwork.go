@@ -3,8 +3,6 @@ package train
 import (
 	"slices"
 
-	"github.com/james-bowman/sparse"
-
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/method/refine"
@@ -28,7 +26,7 @@ func (n refinedNetwork) spec() sparsemodel.Spec {
 	spec := sparsemodel.Spec{
 		Features: make([]sparsemodel.Feature, n.cells.Inputs()), Activation: sparsemodel.ReLU, Biases: biases,
 		InputWeights:  make([]float64, 0, len(weights.Data)),
-		OutputWeights: fullCSR(n.pruning.B), Intercept: slices.Clone(n.pruning.Intercept),
+		OutputWeights: compress(dense.Clone(n.pruning.B)), Intercept: slices.Clone(n.pruning.Intercept),
 	}
 	if slices.Contains(n.nonNegative, true) {
 		spec.NonNegative = n.nonNegative
@@ -47,16 +45,4 @@ func (n refinedNetwork) spec() sparsemodel.Spec {
 		}
 	}
 	return spec
-}
-
-// fullCSR returns a copy of b that stores every element.
-func fullCSR(b dense.Matrix) *sparse.CSR {
-	starts, columns := []int{0}, make([]int, 0, len(b.Data))
-	for range b.Rows {
-		for k := range b.Cols {
-			columns = append(columns, k)
-		}
-		starts = append(starts, len(columns))
-	}
-	return sparse.NewCSR(b.Rows, b.Cols, starts, columns, slices.Clone(b.Data))
 }

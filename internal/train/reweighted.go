@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/method/drawn/solver"
 	"github.com/golearnelm/elm/internal/method/drawn/tune"
 	"github.com/golearnelm/elm/internal/survey"
@@ -63,7 +64,7 @@ func reweight(r *run, set *survey.Set, pilot tune.Space, ridgeC bool) (clean *su
 		residuals := c.Hidden.Scores(ridge, set.Sample)
 		floats.Sub(residuals.Data, set.Sample.T.Data)
 		rows := set.Sample
-		if set.Schema.YesNo != nil {
+		if set.Schema.Task() == table.MultiLabel {
 			rows.W = solver.LabelOutlierWeights(dense.Transpose(residuals), rows)
 		} else {
 			rows.W = solver.OutlierWeights(dense.Transpose(residuals), rows, len(set.Schema.Classes))

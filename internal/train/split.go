@@ -7,7 +7,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/method/drawn/tune"
-	"github.com/golearnelm/elm/internal/survey"
+	"github.com/golearnelm/elm/internal/split"
 )
 
 // divide turns the input's split, if it has one, into its folds. By time, there is
@@ -35,7 +35,7 @@ func (r *run) divide() error {
 	}
 	if in.Split.Time != "" {
 		for i, period := range folds {
-			folds[i] = survey.NoFold
+			folds[i] = split.NoFold
 			if period == parts-1 {
 				folds[i] = 0
 			}

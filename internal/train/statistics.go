@@ -88,7 +88,7 @@ func (s *Statistics) Record() Record {
 }
 
 // Classifies reports whether the statistics are a classifier's.
-func (s *Statistics) Classifies() bool { return len(s.schema.Classes)+len(s.schema.YesNo) > 0 }
+func (s *Statistics) Classifies() bool { return s.schema.Task() != table.Regression }
 
 // Add multiplies the weights of the rows so far by forget, and adds an input's rows,
 // weighted by the column of the first fit.
@@ -112,7 +112,7 @@ func (s *Statistics) read(ctx context.Context, in survey.Input, classWeights map
 	const fewRows = 16 // which take little room even if they are wide
 	first, stop := in.First()
 	defer stop()
-	in.Classify, in.Sparse = len(s.schema.Classes) > 0, table.SparseOf(first) != nil && first.Rows() > fewRows
+	in.Classify, in.Sparse = s.Classifies(), table.SparseOf(first) != nil && first.Rows() > fewRows
 	found, err := survey.New(ctx, in, s.schema, func(columns int) int { return min(recentRows, max(1<<22/columns, calibrationRows)) })
 	if err != nil {
 		return nil, err
@@ -216,7 +216,7 @@ func (s *Statistics) Merge(other *Statistics, forget float64) error {
 // align gives two statistics each other's classes and categories. They must then have
 // the same schema and layer.
 func align(a, b *Statistics) error {
-	if a.Classifies() != b.Classifies() || len(a.schema.YesNo) != len(b.schema.YesNo) || a.schema.NumericClasses != b.schema.NumericClasses {
+	if a.schema.Task() != b.schema.Task() || a.schema.NumericClasses != b.schema.NumericClasses {
 		return errors.New("their targets differ")
 	}
 	for _, pair := range [][2]*Statistics{{a, b}, {b, a}} {

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/golearnelm/elm/internal/data/csr"
 )
 
@@ -34,24 +32,15 @@ func (in *inputs) restore(dst, weights []float64) (constant float64) {
 	return constant + weights[len(in.list)]
 }
 
-// condition replaces the problem's rows by those of its inputs, and gives the row
-// weights a mean of 1.
+// condition finds the inputs of the job's rows.
 func (f *fit) condition() error {
-	totals := []float64{float64(len(f.Weights)), floats.Sum(f.Weights)}
-	if err := f.sum(totals); err != nil {
-		return err
-	}
-	rows := totals[0]
-	f.Weights = slices.Clone(f.Weights)
-	for i, w := range f.Weights {
-		f.Weights[i] = w / totals[1] * rows
-	}
-	columns, err := f.measure(rows)
+	f.x = f.Sample.Sparse
+	columns, err := f.measure(float64(f.Total))
 	if err != nil {
 		return err
 	}
-	f.inputs = &inputs{f.X.Cols, newInputs(rows, columns)}
-	f.X = f.inputs.apply(f.X)
+	f.inputs = &inputs{f.x.Cols, newInputs(float64(f.Total), columns)}
+	f.x = f.inputs.apply(f.x)
 	return nil
 }
 
@@ -72,7 +61,7 @@ func (f *fit) measure(rows float64) (columns []measured, err error) {
 		leastSpread = 1e-14  // of the magnitude; less is rounding
 		leastSize   = 1e-302 // keeps the weights finite
 	)
-	n := f.X.Cols
+	n := f.x.Cols
 	first, second := make([]float64, 3*n), make([]float64, 2*n)
 	counts, offsets, units := first[:n], first[n:2*n], first[2*n:]
 	sums, squares := second[:n], second[n:]
@@ -81,7 +70,7 @@ func (f *fit) measure(rows float64) (columns []measured, err error) {
 		offsets[j] += v
 		units[j] += math.Abs(v)
 	})
-	if err := f.sum(first); err != nil {
+	if err := f.Sum(first); err != nil {
 		return nil, err
 	}
 	for j, filled := range counts {
@@ -95,7 +84,7 @@ func (f *fit) measure(rows float64) (columns []measured, err error) {
 		sums[j] += d
 		squares[j] += d * d
 	})
-	if err := f.sum(second); err != nil {
+	if err := f.Sum(second); err != nil {
 		return nil, err
 	}
 	for j, filled := range counts {
@@ -113,8 +102,8 @@ func (f *fit) measure(rows float64) (columns []measured, err error) {
 }
 
 func (f *fit) eachCell(visit func(column int, value float64)) {
-	for i := range f.X.Rows() {
-		row := f.X.Row(i)
+	for i := range f.x.Rows() {
+		row := f.x.Row(i)
 		for k, j := range row.Columns {
 			visit(j, row.Values[k])
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // MaxHidden is the most neurons beside the links.
@@ -48,13 +49,13 @@ func (f *fit) fitLayer(l *linear) (*layer, error) {
 	if f.Hidden == 0 || len(inputs) == 0 || l.folds == 0 {
 		return nil, nil
 	}
-	rows, seed := f.lookUps(inputs), f.Random.Uint64()
+	rows, seed := f.lookUps(inputs), survey.Random(f.Seed, survey.ForLayer).Uint64()
 	trial := f.newDescent(l, inputs, rows, seed)
 	passes, err := trial.validate()
 	if err != nil || passes == 0 {
 		return nil, err
 	}
-	final, all := f.newDescent(l, inputs, rows, seed), f.rowsWhere(func(int) bool { return true })
+	final, all := f.newDescent(l, inputs, rows, seed), f.Plan.Where(func(int) bool { return true })
 	for pass := range passes {
 		f.Progress("refining", pass, passes)
 		if err := final.pass(all); err != nil {
@@ -67,14 +68,14 @@ func (f *fit) fitLayer(l *linear) (*layer, error) {
 
 // lookUps returns the rows' cells of the listed inputs.
 func (f *fit) lookUps(inputs []int) *lookup.Rows {
-	places := make([]uint32, f.X.Cols)
+	places := make([]uint32, f.x.Cols)
 	for k, j := range inputs {
 		places[j] = uint32(1 + k)
 	}
-	rows := lookup.NewRows(f.X.Rows(), f.X.Filled())
+	rows := lookup.NewRows(f.x.Rows(), f.x.Filled())
 	var entries []lookup.Entry
-	for i := range f.X.Rows() {
-		row := f.X.Row(i)
+	for i := range f.x.Rows() {
+		row := f.x.Row(i)
 		entries = entries[:0]
 		for k, j := range row.Columns {
 			if places[j] > 0 {
@@ -104,7 +105,7 @@ type descent struct {
 
 func (f *fit) newDescent(l *linear, inputs []int, rows *lookup.Rows, seed uint64) *descent {
 	vectors := lookup.Aligned[lookup.Vector]
-	n, m := 1+len(inputs), f.T.Cols
+	n, m := 1+len(inputs), f.t.Cols
 	d := &descent{
 		fit: f, layer: layer{inputs: inputs, table: vectors(n), outputs: vectors(m)},
 		links: l, rows: rows, random: rand.New(rand.NewPCG(seed, 0)),
@@ -145,7 +146,7 @@ func (d *descent) pass(rows []int) error {
 	for steps := 0; steps < leastSteps && len(rows) > 0; {
 		d.random.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
 		for batch := range slices.Chunk(rows, batchRows) {
-			if err := d.ctx.Err(); err != nil {
+			if err := d.Context().Err(); err != nil {
 				return err
 			}
 			d.step(batch)
@@ -159,8 +160,8 @@ func (d *descent) step(rows []int) {
 	scores, m := d.scores(rows), len(d.outputs)
 	slopes := make([]float32, len(scores))
 	for k, i := range rows {
-		for output, target := range dense.Row(d.T, i) {
-			slopes[k*m+output] = float32(d.Weights[i] * d.residual(scores[k*m+output], target))
+		for output, target := range dense.Row(d.t, i) {
+			slopes[k*m+output] = float32(d.weights[i] * d.residual(scores[k*m+output], target))
 		}
 	}
 	lookup.Backward(d.dTable, d.dOutputs, slopes, d.hidden[:len(rows)], d.outputs, &d.batch)
@@ -202,7 +203,7 @@ func (d *descent) average(weight float64) error {
 			sums = append(sums, weight*float64(w))
 		}
 	}
-	if err := d.sum(sums); err != nil {
+	if err := d.Sum(sums); err != nil {
 		return err
 	}
 	next := sums[1:]
@@ -221,8 +222,8 @@ func (d *descent) average(weight float64) error {
 // That is 0 unless the gain over the links is large enough, and beyond chance.
 func (d *descent) validate() (passes int, err error) {
 	const deviations = 2
-	rest := d.rowsWhere(func(fold int) bool { return fold != 0 })
-	d.held = d.rowsWhere(func(fold int) bool { return fold == 0 })
+	rest := d.Plan.Where(func(fold int) bool { return fold != 0 })
+	d.held = d.Plan.Where(func(fold int) bool { return fold == 0 })
 	best := gain{sum: math.Inf(-1)}
 	for pass := 1; pass <= min(mostPasses, passes+passes/2+patience); pass++ {
 		d.Progress("validating", pass, 0)
@@ -254,14 +255,20 @@ func (d *descent) gainOf(scores dense.Matrix) (gain, error) {
 	var loss, sum, squares float64
 	for k, i := range d.held {
 		var before, after float64
-		for output, target := range dense.Row(d.T, i) {
+		for output, target := range dense.Row(d.t, i) {
 			before += math.Pow(d.residual(dense.Row(d.links.scores, i)[output], target), 2)
 			after += math.Pow(d.residual(dense.Row(scores, k)[output], target), 2)
 		}
-		change := d.Weights[i] * (before - after)
-		loss, sum, squares = loss+d.Weights[i]*(before+d.margin*float64(d.T.Cols)), sum+change, squares+change*change
+		change := d.weights[i] * (before - after)
+		loss, sum, squares = loss+d.weights[i]*(before+d.margin*float64(d.t.Cols)), sum+change, squares+change*change
 	}
 	sums := []float64{loss, sum, squares}
-	err := d.sum(sums)
+	err := d.Sum(sums)
 	return gain{sums[0], sums[1], math.Sqrt(sums[2])}, err
+}
+
+func (d *descent) residual(score, target float64) float64 {
+	slope := []float64{score}
+	d.objective.Gradient(slope, slope, []float64{target})
+	return slope[0]
 }

@@ -10,40 +10,34 @@
 package links
 
 import (
+	"cmp"
 	"context"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/method/tuning"
 	"github.com/golearnelm/elm/internal/network/hidden"
-	"github.com/golearnelm/elm/parallel"
+	"github.com/golearnelm/elm/internal/objective"
+	"github.com/golearnelm/elm/internal/split"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
-// A Problem is one rank's rows, and how to fit them.
-type Problem struct {
-	X       *csr.Matrix
-	T       dense.Matrix
-	Weights []float64
-	// Margins tells that the targets are ±1, and that a score beyond its target is no
-	// error. That makes the squared error the squared hinge loss.
-	Margins bool
-
-	// Folds has the fold of each row, from 0 to FoldCount−1, or −1 if it is never
-	// held out.
-	Folds     []int
-	FoldCount int
+// A Job is one rank's rows, and how to fit them.
+type Job struct {
+	// Set has all of the rows in its sample, which is sparse.
+	Set *survey.Set
+	// Objective must be a sum over the outputs, which treats them all alike.
+	Objective objective.Objective
+	Plan      split.Plan
 
 	// Hidden is the most neurons beside the links, up to [MaxHidden]. They must lower
 	// the held-out loss by the share LeastGain.
 	Hidden    int
 	LeastGain float64
-
-	Random   *rand.Rand // in the same state on all ranks
-	Group    parallel.Reducer
-	Progress func(stage string, done, total int)
+	Constants tuning.Constants
 }
 
 // A Result is a trained network.
@@ -57,6 +51,10 @@ type Result struct {
 	// that did not see them.
 	Held   []int
 	Scores dense.Matrix
+	// Loss is the objective's mean value for those, on all ranks, in the units of training.
+	Loss float64
+	// Objective is the job's, in those units.
+	Objective *objective.Scaled
 }
 
 // Floats returns about how many numbers a fit of the links alone holds at once, with so
@@ -72,23 +70,25 @@ func LayerFloats(inputs, filled float64) float64 {
 	return filled + 2*MaxHidden*min(inputs, mostInputs)
 }
 
-// A fit is a problem under way, on conditioned inputs and weights of mean 1.
+// A fit is a job under way.
 type fit struct {
-	Problem
-	ctx    context.Context
-	inputs *inputs
+	Job
+	*survey.Pool
+	objective *objective.Scaled
+	inputs    *inputs
+	// The rows' conditioned inputs, their encoded targets, and their weights, of mean 1.
+	x       *csr.Matrix
+	t       dense.Matrix
+	weights []float64
 	// margin is added to a row's mean loss before a gain is judged against it. Errors that are
 	// that far below those of a constant are not worth more work, or more neurons.
 	margin float64
 }
 
 // Fit trains the links alone. If a hidden layer helps, a second result has both.
-func Fit(ctx context.Context, p Problem) ([]*Result, error) {
-	f := &fit{Problem: p, ctx: ctx}
-	if err := f.condition(); err != nil {
-		return nil, err
-	}
-	if err := f.setMargin(); err != nil {
+func (j Job) Fit(ctx context.Context) ([]*Result, error) {
+	f, err := j.prepare(ctx)
+	if err != nil {
 		return nil, err
 	}
 	l, err := f.fitLinks()
@@ -100,40 +100,64 @@ func Fit(ctx context.Context, p Problem) ([]*Result, error) {
 	if layer != nil {
 		results = append(results, f.linksBeside(l, layer))
 	}
+	for i := 0; i < len(results) && err == nil; i++ {
+		err = f.restore(results[i])
+	}
 	return results, err
 }
 
-func (f *fit) setMargin() error {
-	share := 1e-4 // of the targets' variance: 1% of their deviation
-	if f.Margins {
+func (j Job) prepare(ctx context.Context) (f *fit, err error) {
+	f = &fit{Job: j, t: dense.Clone(j.Set.Sample.T)}
+	f.Pool, err = j.Set.Pool(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f.objective, err = j.Objective.Start(f.Pool)
+	if err != nil {
+		return nil, err
+	}
+	constant := dense.New(f.t.Rows, f.t.Cols)
+	for i := range f.t.Rows {
+		for k, o := range f.objective.Outputs {
+			dense.Row(f.t, i)[k], dense.Row(constant, i)[k] = o.Encode(dense.Row(f.t, i)[k]), o.Start
+		}
+		f.weights = append(f.weights, f.RowShare(i)*float64(f.Total))
+	}
+	share := 1e-4 // of a constant's loss: for squares, 1% of the targets' deviation
+	if f.objective.Classes {
 		share = 0.1 // scores that are a little short of ±1 still give the right class
 	}
-	sums := make([]float64, 2+f.T.Cols) // of w, of w·t², and of w·t for each output
-	for i, w := range f.Weights {
-		t := dense.Row(f.T, i)
-		sums[0], sums[1] = sums[0]+w, sums[1]+w*floats.Dot(t, t)
-		floats.AddScaled(sums[2:], w, t)
+	loss, err := f.meanLoss(f.Plan.Where(func(int) bool { return true }), constant)
+	f.margin = share * loss
+	if err != nil {
+		return nil, err
 	}
-	err := f.sum(sums)
-	variance := (sums[1] - floats.Dot(sums[2:], sums[2:])/sums[0]) / sums[0] / float64(f.T.Cols)
-	f.margin = share * max(variance, 0)
+	return f, f.condition()
+}
+
+// losses returns the weighted value of the objective for each of the listed rows, given their scores.
+func (f *fit) losses(rows []int, scores dense.Matrix) []float64 {
+	predictions, losses := dense.Clone(scores), make([]float64, len(rows))
+	f.objective.Link(predictions.Data)
+	for k, i := range rows {
+		losses[k] = f.weights[i] * f.objective.Value(dense.Row(predictions, k), dense.Row(f.t, i))
+	}
+	return losses
+}
+
+// meanLoss returns the mean of those over all ranks, for one output. It is 0 without rows.
+func (f *fit) meanLoss(rows []int, scores dense.Matrix) (float64, error) {
+	sums := []float64{floats.Sum(f.losses(rows, scores)), floats.Sum(dense.Pick(f.weights, rows))}
+	err := f.Sum(sums)
+	return sums[0] / cmp.Or(sums[1], 1) / float64(f.t.Cols), err
+}
+
+// restore judges a result, and takes it from the units that were trained on to those of the job.
+func (f *fit) restore(r *Result) (err error) {
+	r.Loss, err = f.meanLoss(r.Held, r.Scores)
+	f.objective.Publish(r.Scores)
+	f.objective.Restore(r.B, r.Intercept)
 	return err
-}
-
-// residual returns the derivative of half the squared error by the score.
-func (f *fit) residual(score, target float64) float64 {
-	if f.Margins && score*target >= 1 {
-		return 0
-	}
-	return score - target
-}
-
-// sum adds up v over the ranks.
-func (f *fit) sum(v []float64) error {
-	if f.Group.Size() == 1 {
-		return f.ctx.Err()
-	}
-	return f.Group.AllReduce(f.ctx, v)
 }
 
 // each does n tasks on all cores or, since ranks must sum in one order, in turn.
@@ -150,35 +174,25 @@ func (f *fit) each(n int, task func(i int) error) error {
 	})
 }
 
-// rowsWhere lists the rows whose fold passes a test.
-func (f *fit) rowsWhere(wanted func(fold int) bool) (rows []int) {
-	for i, fold := range f.Folds {
-		if wanted(fold) {
-			rows = append(rows, i)
-		}
-	}
-	return rows
-}
-
 func (f *fit) newResult(neurons int) *Result {
 	layer := hidden.Layer{Weights: dense.New(neurons, f.inputs.given), Bias: make([]float64, neurons)}
-	return &Result{Layer: layer, B: dense.New(neurons, f.T.Cols), Intercept: make([]float64, f.T.Cols)}
+	return &Result{Layer: layer, B: dense.New(neurons, f.t.Cols), Intercept: make([]float64, f.t.Cols), Objective: f.objective}
 }
 
 func (f *fit) linksAlone(l *linear) *Result {
-	r := f.newResult(f.T.Cols)
+	r := f.newResult(f.t.Cols)
 	r.Layer.Activation, r.Layer.Degree = hidden.Power, 1
-	for k := range f.T.Cols {
+	for k := range f.t.Cols {
 		r.Intercept[k] = f.inputs.restore(dense.Row(r.Layer.Weights, k), dense.Row(l.weights, k))
 		dense.Row(r.B, k)[k] = 1
 	}
-	r.Held = f.rowsWhere(func(fold int) bool { return fold >= 0 && fold < l.folds })
+	r.Held = f.Plan.Where(func(fold int) bool { return fold >= 0 && fold < l.folds })
 	r.Scores = dense.PickRows(l.scores, r.Held)
 	return r
 }
 
 func (f *fit) linksBeside(l *linear, n *layer) *Result {
-	outputs := f.T.Cols
+	outputs := f.t.Cols
 	r := f.newResult(2*outputs + f.Hidden)
 	r.Layer.Activation, r.Held, r.Scores = hidden.ReLU, n.held, n.heldScores
 	for k := range outputs {
@@ -189,7 +203,7 @@ func (f *fit) linksBeside(l *linear, n *layer) *Result {
 		}
 		dense.Row(r.B, 2*k)[k], dense.Row(r.B, 2*k+1)[k] = 1, -1
 	}
-	weights := make([]float64, f.X.Cols)
+	weights := make([]float64, f.x.Cols)
 	for lane := range f.Hidden {
 		i := 2*outputs + lane
 		for place, j := range n.inputs {

@@ -1,6 +1,8 @@
 package links
 
 import (
+	"math"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/csr"
@@ -9,12 +11,32 @@ import (
 
 // A ridge is the problem of one output's links β on some of the rows: to minimise
 //
-//	½ Σᵢ wᵢ·residual(xᵢ·β, tᵢ)² + ½ Σⱼ penaltyⱼ·βⱼ².
+//	Σᵢ wᵢ·loss(xᵢ·β, tᵢ) + ½ Σⱼ penaltyⱼ·βⱼ².
 type ridge struct {
 	*fit
-	rows    []int
-	output  int
-	penalty []float64
+	rows             []int
+	targets, penalty []float64
+}
+
+// newRidge returns the problem of an output on the listed rows, with no penalty yet.
+func (f *fit) newRidge(rows []int, output int) ridge {
+	return ridge{f, rows, dense.PickRows(dense.Columns(f.t, output, output+1), rows).Data, make([]float64, f.x.Cols)}
+}
+
+// derivatives are those of each row's weighted loss by its score.
+type derivatives struct{ predictions, slopes, curvatures []float64 }
+
+// derive stores the derivatives at scores + step·changes, and returns the loss there.
+func (p ridge) derive(d derivatives, scores []float64, step float64, changes []float64) (loss float64) {
+	floats.AddScaledTo(d.predictions, scores, step, changes)
+	p.objective.Link(d.predictions)
+	p.objective.Gradient(d.slopes, d.predictions, p.targets)
+	for k, i := range p.rows {
+		w, prediction, target := p.weights[i], d.predictions[k:k+1], p.targets[k:k+1]
+		d.slopes[k], d.curvatures[k] = w*d.slopes[k], w*p.objective.Curvature(prediction, target)
+		loss += w * p.objective.Value(prediction, target) / 2
+	}
+	return loss
 }
 
 // solve improves β by Newton's method, with conjugate gradients for each step
@@ -23,28 +45,27 @@ type ridge struct {
 func (p ridge) solve(beta []float64, tolerance float64) error {
 	const mostSteps = 50
 	n := len(beta)
-	scores, changes := make([]float64, len(p.rows)), make([]float64, len(p.rows))
+	perRow := dense.New(5, len(p.rows))
+	scores, changes := dense.Row(perRow, 0), dense.Row(perRow, 1)
+	d := derivatives{dense.Row(perRow, 2), dense.Row(perRow, 3), dense.Row(perRow, 4)}
 	p.multiply(scores, beta)
 	sums, work := make([]float64, 2*n+1), dense.New(4, n)
 	gradient, diagonal, direction := sums[:n], sums[n:2*n], dense.Row(work, 3)
-	var active []int
 	for range mostSteps {
 		clear(sums)
-		active = active[:0]
+		sums[2*n] = p.derive(d, scores, 0, changes)
 		for k, i := range p.rows {
-			r, w := p.residual(scores[k], p.target(i)), p.Weights[i]
-			if r == 0 && p.Margins {
+			slope, curvature := d.slopes[k], d.curvatures[k]
+			if slope == 0 && curvature == 0 {
 				continue
 			}
-			active = append(active, i)
-			sums[2*n] += w * r * r / 2
-			row := p.X.Row(i)
+			row := p.x.Row(i)
 			for c, j := range row.Columns {
-				gradient[j] += w * r * row.Values[c]
-				diagonal[j] += w * row.Values[c] * row.Values[c]
+				gradient[j] += slope * row.Values[c]
+				diagonal[j] += curvature * row.Values[c] * row.Values[c]
 			}
 		}
-		if err := p.sum(sums); err != nil {
+		if err := p.Sum(sums); err != nil {
 			return err
 		}
 		objective := sums[2*n]
@@ -56,7 +77,7 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 			// whole diagonal slows the iteration.
 			diagonal[j] = penalty + diagonalShare*diagonal[j]
 		}
-		if err := p.newtonDirection(work, gradient, diagonal, active); err != nil {
+		if err := p.newtonDirection(work, gradient, diagonal, d.curvatures); err != nil {
 			return err
 		}
 		slope := floats.Dot(gradient, direction)
@@ -64,7 +85,7 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 			return nil
 		}
 		p.multiply(changes, direction)
-		step, err := p.lineSearch(beta, direction, scores, changes)
+		step, err := p.lineSearch(d, beta, direction, scores, changes)
 		if err != nil {
 			return err
 		}
@@ -79,18 +100,16 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 
 const diagonalShare = 0.01
 
-func (p ridge) target(row int) float64 { return dense.Row(p.T, row)[p.output] }
-
 // multiply stores the product of each of the problem's rows with v.
 func (p ridge) multiply(dst, v []float64) {
 	for k, i := range p.rows {
-		dst[k] = p.X.Row(i).Dot(v)
+		dst[k] = p.x.Row(i).Dot(v)
 	}
 }
 
-// newtonDirection roughly solves Hessian·d = −gradient, where only the active rows have
-// curvature. It works in the four rows of work, and leaves d in the last.
-func (p ridge) newtonDirection(work dense.Matrix, gradient, preconditioner []float64, active []int) error {
+// newtonDirection roughly solves Hessian·d = −gradient, for rows with the given
+// curvatures. It works in the four rows of work, and leaves d in the last.
+func (p ridge) newtonDirection(work dense.Matrix, gradient, preconditioner, curvatures []float64) error {
 	const (
 		mostIterations = 200
 		reduction      = 0.01 // of the residual's square; the next Newton step goes on from there
@@ -102,11 +121,13 @@ func (p ridge) newtonDirection(work dense.Matrix, gradient, preconditioner []flo
 	first := floats.Dot(residual, search)
 	for i, size := 0, first; i < mostIterations && size > reduction*first; i++ {
 		clear(product)
-		for _, i := range active {
-			row := p.X.Row(i)
-			addScaled(product, p.Weights[i]*row.Dot(search), row)
+		for k, curvature := range curvatures {
+			if curvature > 0 {
+				row := p.x.Row(p.rows[k])
+				addScaled(product, curvature*row.Dot(search), row)
+			}
 		}
-		if err := p.sum(product); err != nil {
+		if err := p.Sum(product); err != nil {
 			return err
 		}
 		for j, penalty := range p.penalty {
@@ -132,8 +153,8 @@ func addScaled(dst []float64, a float64, row csr.Row) {
 }
 
 // lineSearch returns the step along a direction at which the objective is least. Along
-// it the objective is convex and piecewise quadratic, so a few Newton steps find that.
-func (p ridge) lineSearch(beta, direction, scores, changes []float64) (float64, error) {
+// it the objective is convex, so a few Newton steps find that.
+func (p ridge) lineSearch(d derivatives, beta, direction, scores, changes []float64) (float64, error) {
 	const steps = 4
 	var along, across float64
 	for j, penalty := range p.penalty {
@@ -141,18 +162,20 @@ func (p ridge) lineSearch(beta, direction, scores, changes []float64) (float64, 
 		across += penalty * direction[j] * direction[j]
 	}
 	step := 1.0
-	for n := 0; n < steps && p.Margins; n++ {
-		derivatives := make([]float64, 2)
-		for k, i := range p.rows {
-			if r := p.residual(scores[k]+step*changes[k], p.target(i)); r != 0 {
-				derivatives[0] += p.Weights[i] * r * changes[k]
-				derivatives[1] += p.Weights[i] * changes[k] * changes[k]
-			}
+	for range steps {
+		p.derive(d, scores, step, changes)
+		sums := []float64{floats.Dot(d.slopes, changes), 0}
+		for k, change := range changes {
+			sums[1] += d.curvatures[k] * change * change
 		}
-		if err := p.sum(derivatives); err != nil {
+		if err := p.Sum(sums); err != nil {
 			return 0, err
 		}
-		step = max(step-(derivatives[0]+along+step*across)/(derivatives[1]+across), step/8)
+		move := (sums[0] + along + step*across) / (sums[1] + across)
+		if math.Abs(move) < 1e-9 { // as at once for a squared loss
+			break
+		}
+		step = max(step-move, step/8)
 	}
 	return step, nil
 }

@@ -40,18 +40,18 @@ const (
 // A chain is the links of one output without one fold, through the rounds.
 type chain struct {
 	ridge
-	held []int
-	beta []float64
+	output int
+	held   []int
+	beta   []float64
 	// freedom is the inverse of each link's penalty at C = 1.
 	freedom []float64
 }
 
 func (f *fit) newChain(output, fold int) *chain {
-	n := f.X.Cols
+	n := f.x.Cols
 	return &chain{
-		ridge: ridge{f, f.rowsWhere(func(k int) bool { return k != fold }), output, make([]float64, n)},
-		held:  f.rowsWhere(func(k int) bool { return k == fold }),
-		beta:  make([]float64, n), freedom: slices.Repeat([]float64{1}, n-1),
+		ridge: f.newRidge(f.Plan.Kept(fold), output), output: output, held: f.Plan.Held(fold),
+		beta: make([]float64, n), freedom: slices.Repeat([]float64{1}, n-1),
 	}
 }
 
@@ -100,10 +100,10 @@ func (c *chain) follow(s schedule, tolerance float64) error {
 // affordable returns how many of the folds to make so many fits on. A large problem
 // has enough held-out rows in few.
 func (f *fit) affordable(fits int, budget float64) (int, error) {
-	cells := []float64{float64(f.X.Filled())}
-	err := f.sum(cells)
-	folds := budget / (float64(fits) * (cells[0] + float64(f.X.Cols)))
-	return min(max(int(folds), 1), f.FoldCount), err
+	cells := []float64{float64(f.x.Filled())}
+	err := f.Sum(cells)
+	folds := budget / (float64(fits) * (cells[0] + float64(f.x.Cols)))
+	return min(max(int(folds), 1), f.Plan.Count), err
 }
 
 // fitLinks chooses a schedule, and follows it on all rows and without each fold.
@@ -112,8 +112,8 @@ func (f *fit) fitLinks() (*linear, error) {
 	if err != nil {
 		return nil, err
 	}
-	outputs := f.T.Cols
-	l := &linear{weights: dense.New(outputs, f.X.Cols), scores: dense.New(f.T.Rows, outputs)}
+	outputs := f.t.Cols
+	l := &linear{weights: dense.New(outputs, f.x.Cols), scores: dense.New(f.t.Rows, outputs)}
 	if l.folds, err = f.affordable(outputs*len(s), finalBudget); err != nil {
 		return nil, err
 	}
@@ -121,16 +121,16 @@ func (f *fit) fitLinks() (*linear, error) {
 		output, fold := task%outputs, task/outputs-1
 		f.Progress("solving", 0, 0)
 		if fold < 0 {
-			c := f.newChain(output, f.FoldCount)
+			c := f.newChain(output, f.Plan.Count)
 			err := c.follow(s, fine)
 			copy(dense.Row(l.weights, output), c.beta)
 			return err
 		}
 		c := f.newChain(output, fold)
 		err := c.follow(s, rough)
-		for i, k := range f.Folds {
+		for i, k := range f.Plan.Folds {
 			if k == fold || fold == 0 && (k < 0 || k >= l.folds) {
-				dense.Row(l.scores, i)[output] = f.X.Row(i).Dot(c.beta)
+				dense.Row(l.scores, i)[output] = f.x.Row(i).Dot(c.beta)
 			}
 		}
 		return err
@@ -139,14 +139,14 @@ func (f *fit) fitLinks() (*linear, error) {
 
 // chooseSchedule adds rounds while they lower the held-out loss.
 func (f *fit) chooseSchedule() (schedule, error) {
-	probes := min(f.T.Cols, mostProbes)
+	probes := min(f.t.Cols, mostProbes)
 	folds, err := f.affordable(probes, tuningBudget)
 	if err != nil || folds == 0 {
 		return schedule{1}, err
 	}
 	var chains []*chain
 	for task := range probes * folds {
-		chains = append(chains, f.newChain(task%probes*f.T.Cols/probes, task/probes))
+		chains = append(chains, f.newChain(task%probes*f.t.Cols/probes, task/probes))
 	}
 	var s schedule
 	least, from := math.Inf(1), 1.0/256
@@ -205,11 +205,13 @@ func (f *fit) heldOutLoss(chains []*chain, strength float64) (float64, error) {
 	}
 	loss := []float64{0}
 	for _, c := range chains {
+		prediction := make([]float64, 1)
 		for _, i := range c.held {
-			r := f.residual(f.X.Row(i).Dot(c.beta), c.target(i))
-			loss[0] += f.Weights[i] * (r*r + f.margin)
+			prediction[0] = f.x.Row(i).Dot(c.beta)
+			f.objective.Link(prediction)
+			loss[0] += f.weights[i] * (f.objective.Value(prediction, dense.Row(f.t, i)[c.output:][:1]) + f.margin)
 		}
 	}
-	err := f.sum(loss)
+	err := f.Sum(loss)
 	return loss[0], err
 }

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/calendar"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/network/tabled"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // A date has a table for each cycle of the calendar, and two of the time itself.
@@ -28,8 +30,15 @@ const (
 	dateTables = 5
 )
 
-// addDates adds the tables of a column of dates, given in ascending order.
-func (b *builder) addDates(sorted []float64, missing float64, cycles []calendar.Aspect) []tabled.Table {
+// addDates is the encoding of a column of dates that shows a cycle of the calendar.
+func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
+	if !c.Date {
+		return nil
+	}
+	sorted, missing, cycles := d.Sorted, d.Missing, calendar.Cycles(d.Sorted)
+	if len(cycles) == 0 {
+		return nil
+	}
 	var tables []tabled.Table
 	add := func(of calendar.Aspect, values, knots []float64) {
 		b.addKnots(values, knots, missing)
@@ -41,7 +50,7 @@ func (b *builder) addDates(sorted []float64, missing float64, cycles []calendar.
 		for i, date := range sorted {
 			values[i] = aspect.Of(date)
 		}
-		sortNumbers(values)
+		dense.Sort(values)
 		bins := max(b.bins, 12) // twice that, or every hour, may have a knot
 		if aspect == calendar.TimeOfYear {
 			bins = yearBins

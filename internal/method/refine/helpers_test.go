@@ -6,15 +6,18 @@ import (
 	"testing"
 
 	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/parallel"
+	"github.com/golearnelm/elm/internal/method/tuning"
+	"github.com/golearnelm/elm/internal/objective"
+	"github.com/golearnelm/elm/internal/survey"
+	"github.com/golearnelm/elm/internal/survey/surveytest"
 )
 
-// mixedJob returns a job on n rows of every kind of column. For classes, the targets are ±1.
-func mixedJob(n, outputs int, loss Loss) Job {
+// mixedJob returns a job on n rows of every kind of column. With a loss, the targets are classes.
+func mixedJob(n, outputs int, loss objective.Objective) Job {
 	random := rand.New(rand.NewPCG(1, uint64(n)))
-	b := Block{dense.New(n, 5), dense.New(n, outputs), make([]float64, n)}
+	b := survey.Block{X: dense.New(n, 5), T: dense.New(n, outputs), W: make([]float64, n), Index: span(0, n), Place: span(0, n)}
 	for i := range n {
-		x, t := dense.Row(b.Cells, i), dense.Row(b.Targets, i)
+		x, t := dense.Row(b.X, i), dense.Row(b.T, i)
 		x[0], x[1], x[2] = math.Exp(random.NormFloat64()), float64(random.IntN(5)), float64(random.IntN(4))
 		x[3], x[4] = 10*float64(random.IntN(2)), max(random.NormFloat64()-0.5, 0)
 		for k := range t {
@@ -29,12 +32,15 @@ func mixedJob(n, outputs int, loss Loss) Job {
 		if random.IntN(8) == 0 {
 			x[0] = math.NaN()
 		}
-		b.Weights[i] = 1
+		b.W[i] = 1
+	}
+	if loss == nil {
+		loss = objective.Squared{NonNegative: []bool{true, false, false}[:outputs]}
 	}
 	return Job{
 		Columns: []Column{{Name: "skewed"}, {Name: "rating"}, {Name: "kind", Categories: []string{"a", "b", "c", "d"}}, {Name: "flag"}, {Name: "mostly zero"}},
-		Loss:    loss, NonNegative: []bool{true, false, false}, Sample: b, Rows: n,
-		Neurons: 64, Sizes: []int{64}, Group: parallel.Alone(), Progress: func(string, int, int) {},
+		Set:     surveytest.Of(b), Objective: loss,
+		Neurons: 64, Sizes: []int{64}, Constants: tuning.Default(),
 	}
 }
 

@@ -51,12 +51,9 @@ func knotShares(sorted, knots []float64) []float64 {
 	return shares
 }
 
-// rankShare is the part of the ranks in a trend, against 1 for the distances.
-const rankShare = 0.4
-
-// trend returns a tame, rising curve at the knots, with a variance of 1: a softened
-// distance from the median, plus some of the rank.
-func trend(sorted, knots, shares []float64) []float64 {
+// trend returns a rising curve at the knots, with a variance of 1: a softened
+// distance from the median, plus a share of the rank.
+func trend(sorted, knots, shares []float64, rankShare float64) []float64 {
 	const normalRange = 2.56 // deviations from the lowest tenth to the highest
 	n := len(sorted)
 	median := sorted[n/2]
@@ -104,19 +101,4 @@ func standardise(curve, shares []float64) {
 	for k, v := range curve {
 		curve[k] = (v - mean) / cmp.Or(math.Sqrt(variance), 1)
 	}
-}
-
-// commonest returns, in ascending order, the indexes of the most frequent categories:
-// at most so many, each with at least two rows.
-func commonest(counts []float64, limit int) []float64 {
-	var kept []float64
-	for category, count := range counts {
-		if count >= 2 {
-			kept = append(kept, float64(category))
-		}
-	}
-	slices.SortStableFunc(kept, func(a, b float64) int { return cmp.Compare(counts[int(b)], counts[int(a)]) })
-	kept = kept[:min(len(kept), limit)]
-	slices.Sort(kept)
-	return kept
 }

@@ -11,19 +11,6 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 )
 
-func TestSortNumbers(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	values := []float64{0, math.Copysign(0, -1), math.NaN(), -math.NaN(), 5e-324, -1e300, 1e300}
-	for range 500 {
-		values = append(values, random.NormFloat64(), float64(random.IntN(9)-4))
-	}
-	want := slices.DeleteFunc(slices.Sorted(slices.Values(values)), math.IsNaN)
-	sortNumbers(values)
-	if got := slices.DeleteFunc(values, math.IsNaN); !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
 func TestKnots(t *testing.T) {
 	spike := make([]float64, 900)
 	for i := range 100 {
@@ -37,19 +24,6 @@ func TestKnots(t *testing.T) {
 	}
 	if got := commonest([]float64{5, 1, 9, 2, 7}, 3); !slices.Equal(got, []float64{0, 2, 4}) {
 		t.Errorf("the commonest categories are %v", got)
-	}
-}
-
-func TestDeckDealsByWeight(t *testing.T) {
-	const rounds = 400
-	r := &rows{weights: []float64{1, 99, 0.25, 2.5, 1, 0.25}}
-	hand, counts := make([]int32, 5*rounds), make([]float64, len(r.weights))
-	newDeck(r, []int32{0, 2, 3, 4, 5}, rand.New(rand.NewPCG(1, 1))).deal(hand)
-	for _, i := range hand {
-		counts[i]++
-	}
-	for i, want := range []float64{1, 0, 0.25, 2.5, 1, 0.25} {
-		wantNear(t, "a row's turns in a round", counts[i]/rounds, want, 0.06)
 	}
 }
 
@@ -96,7 +70,7 @@ func TestSelection(t *testing.T) {
 			}
 		}
 	}
-	if len(s.chosen) != neurons {
-		t.Errorf("it stopped at %v", s.chosen)
+	if len(s.Chosen) != neurons {
+		t.Errorf("it stopped at %v", s.Chosen)
 	}
 }

@@ -4,11 +4,13 @@ import (
 	"math"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/method/trainer"
+	"github.com/golearnelm/elm/internal/survey"
 )
 
 // probes are the rows on which a pruned layer is made to agree with the whole one.
 type probes []struct {
-	rows  *rows
+	rows  *trainer.Rows
 	list  []int32
 	share float64
 }
@@ -26,19 +28,18 @@ const (
 
 // probes draws this rank's share of the probes.
 func (f *fit) probes() (probes, error) {
-	random := f.random(forProbes, 0)
-	all := func(int) bool { return true }
-	quota := func(n int) int { return int(math.Ceil(f.share * float64(n))) }
-	list := make([]int32, min(quota(mostProbes), len(f.sample.weights)))
-	newDeck(f.sample, f.sample.list(all), random).deal(list)
-	if f.sampled >= leastProbes {
-		return probes{{f.sample, list, 1}}, nil
+	random := f.Random(trainer.ForProbes, 0)
+	quota := func(n int) int { return int(math.Ceil(f.Share * float64(n))) }
+	list := make([]int32, min(quota(mostProbes), len(f.Data.Weights)))
+	trainer.NewSampler(f.Data, f.Data.Where(nil), random).Draw(list)
+	if f.Sampled >= leastProbes {
+		return probes{{f.Data, list, 1}}, nil
 	}
 
-	n, cells := quota(leastProbes-f.sampled), f.Sample.Cells
-	b := Block{dense.New(n, cells.Cols), dense.New(n, 0), make([]float64, n)}
+	n, cells := quota(leastProbes-f.Sampled), f.Sample.X
+	b := survey.Block{X: dense.New(n, cells.Cols), T: dense.New(n, 0), W: make([]float64, n)}
 	for i := range n {
-		row := dense.Row(b.Cells, i)
+		row := dense.Row(b.X, i)
 		copy(row, dense.Row(cells, int(list[i%len(list)])/f.layout.copies()))
 		for j := range row {
 			if random.Float64() < swapShare {
@@ -47,6 +48,6 @@ func (f *fit) probes() (probes, error) {
 		}
 	}
 	blends := f.newRows(n)
-	err := blends.add(b, all)
-	return probes{{f.sample, list, 1 - blendShare}, {blends, blends.list(all), blendShare}}, err
+	err := f.encode(blends, b, nil)
+	return probes{{f.Data, list, 1 - blendShare}, {blends, blends.Where(nil), blendShare}}, err
 }

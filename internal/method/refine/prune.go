@@ -1,7 +1,6 @@
 package refine
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -10,15 +9,16 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
+	"github.com/golearnelm/elm/internal/method/trainer"
 	"github.com/golearnelm/elm/parallel"
 	"github.com/golearnelm/elm/shim/lapack"
 )
 
 // hidden stores the neurons' outputs for the listed rows in the first columns of h.
-func (l *Layer) hidden(h dense.Matrix, r *rows, list []int32) {
+func (l *Layer) hidden(h dense.Matrix, r *trainer.Rows, list []int32) {
 	parallel.For(len(l.members), func(k int) {
 		for i, row := range list {
-			lookup.Activate(dense.Row(h, i)[k*lookup.Width:], r.lookups.Row(int(row)), l.members[k].best)
+			lookup.Activate(dense.Row(h, i)[k*lookup.Width:], r.Lookups.Row(int(row)), l.members[k].Table)
 		}
 	})
 }
@@ -34,18 +34,18 @@ func affine(dst, h, b dense.Matrix, intercept []float64) {
 	}
 }
 
-// prune finds the path of the result's layer, and scores it with those of the teams.
+// prune finds the path of the result's layer, and scores it with those of the trials' scouts.
 //
 // The neurons have seen the targets, so output weights that were solved for the targets
 // would trust them too far. They are solved to reproduce the whole layer's scores.
-func (f *fit) prune(teams []*team) error {
+func (f *fit) prune(trials []*trainer.Trial) error {
 	probes, err := f.probes()
 	if err != nil {
 		return err
 	}
 	layers := []*Layer{f.result.Layer}
-	for _, t := range teams {
-		layers = append(layers, f.newLayer(t.scouts))
+	for _, t := range trials {
+		layers = append(layers, f.newLayer(t.Scouts[:], nil))
 	}
 	moments := make([]dense.Matrix, len(layers))
 	for k, l := range layers {
@@ -60,34 +60,35 @@ func (f *fit) prune(teams []*team) error {
 
 	path := paths[0]
 	for i := range path {
-		path[i].HeldScores = dense.New(len(f.result.Held), len(f.targets.list))
+		path[i].HeldScores = dense.New(len(f.result.Held), len(f.Objective.Outputs))
 	}
 	sums, first := make([]float64, len(path)+1), 0
-	for k, t := range teams {
-		f.scoreHeld(path, first, sums, t.held, layers[1+k], paths[1+k])
-		first += len(t.held)
+	for k, t := range trials {
+		f.scoreHeld(path, first, sums, t, layers[1+k], paths[1+k])
+		first += len(t.Held)
 	}
-	if err := f.Group.AllReduce(f.ctx, sums); err != nil {
+	if err := f.Sum(sums); err != nil {
 		return err
 	}
 	for i := range path {
 		p := &path[i]
-		if len(teams) > 0 {
-			p.Loss = sums[i] / sums[len(path)] / float64(len(f.targets.list))
+		if len(trials) > 0 {
+			p.Loss = sums[i] / sums[len(path)] / float64(len(f.Objective.Outputs))
 		}
-		f.targets.restore(p)
+		f.restore(p)
 	}
 	f.result.Path = path
-	return f.ctx.Err()
+	return f.Context().Err()
 }
 
-// scoreHeld scores a team's held-out rows with each point of the team's own layer and path. It
+// scoreHeld scores a trial's held-out rows with each point of its scouts' own layer and path. It
 // stores the scores in the result's path, from row first on, and adds to the sums: the loss of
 // each point, and last the weight.
-func (f *fit) scoreHeld(path []Point, first int, sums []float64, held []int32, l *Layer, own []Point) {
-	for list := range slices.Chunk(held, blockRows) {
+func (f *fit) scoreHeld(path []Point, first int, sums []float64, t *trainer.Trial, l *Layer, own []Point) {
+	for lo := 0; lo < len(t.Held); lo += blockRows {
+		list := t.Held[lo:min(lo+blockRows, len(t.Held))]
 		h := dense.New(len(list), l.b.Rows)
-		l.hidden(h, f.sample, list)
+		l.hidden(h, f.Data, list)
 		parallel.For(len(path), func(i int) {
 			p := own[min(i, len(own)-1)]
 			b := dense.New(l.b.Rows, l.b.Cols)
@@ -96,19 +97,29 @@ func (f *fit) scoreHeld(path []Point, first int, sums []float64, held []int32, l
 			}
 			scores := dense.Rows(path[i].HeldScores, first, first+len(list))
 			affine(scores, h, b, p.Intercept)
-			sums[i] += f.squaredError(dense.Clone(scores).Data, list)
+			sums[i] += f.Loss(dense.Clone(scores).Data, list, t.Shares[lo:])
 		})
 		first += len(list)
 	}
-	for _, i := range held {
-		sums[len(path)] += f.heldWeight(i)
+	sums[len(path)] += floats.Sum(t.Shares)
+}
+
+// restore takes a point from the units that were trained on to those of the job.
+func (f *fit) restore(p *Point) {
+	// probabilitySlope is about the mean square of the change in a probability, over that of
+	// the change in the scores as pruning weighs it.
+	const probabilitySlope = 0.2
+	if f.Objective.Classes { // a target of ±1 has twice the range of a probability
+		p.Distortion, p.Loss = 4*probabilitySlope*p.Distortion, 4*p.Loss
 	}
+	f.Objective.Publish(p.HeldScores)
+	f.Objective.Restore(p.B, p.Intercept)
 }
 
 // path prunes a layer to each of the job's sizes. It overwrites the layer's moments.
 func (f *fit) path(l *Layer, moments dense.Matrix) []Point {
 	b := l.b
-	if _, ok := f.targets.loss.(Softmax); ok {
+	if f.Objective.Relative {
 		// What a neuron adds to all classes alike changes no probability.
 		b = dense.Clone(b)
 		for j := range b.Rows {
@@ -117,11 +128,11 @@ func (f *fit) path(l *Layer, moments dense.Matrix) []Point {
 	}
 	s := newSelection(moments, b, l.intercept)
 	var path []Point
-	for _, size := range f.Sizes {
-		for len(s.chosen) < size && f.ctx.Err() == nil && s.add() {
+	for _, size := range f.job.Sizes {
+		for len(s.Chosen) < size && f.Context().Err() == nil && s.add() {
 			continue
 		}
-		if len(path) > 0 && len(s.chosen) == len(path[len(path)-1].Neurons) {
+		if len(path) > 0 && len(s.Chosen) == len(path[len(path)-1].Neurons) {
 			break
 		}
 		path = append(path, s.point())
@@ -129,12 +140,12 @@ func (f *fit) path(l *Layer, moments dense.Matrix) []Point {
 	return path
 }
 
-// leastSensitivity is added to that of every row, so that the scores of rows that are
+// leastCurvature is added to that of every row, so that the scores of rows that are
 // plainly in one class, or at the floor, cannot drift far.
-const leastSensitivity = 0.01
+const leastCurvature = 0.01
 
 // moments returns the mean of w·[h 1]ᵀ[h 1] over the probes of all ranks, where w is the
-// sensitivity of a row's predictions.
+// objective's curvature.
 func (f *fit) moments(l *Layer, p probes) (dense.Matrix, error) {
 	neurons := l.b.Rows
 	sums := dense.New(neurons+1, neurons+1)
@@ -146,16 +157,16 @@ func (f *fit) moments(l *Layer, p probes) (dense.Matrix, error) {
 			h, predictions := dense.Rows(buffer, 0, len(list)), dense.Rows(scores, 0, len(list))
 			l.hidden(h, part.rows, list)
 			affine(predictions, dense.Columns(h, 0, neurons), l.b, l.intercept)
-			f.targets.loss.predict(predictions.Data[:len(list)*l.b.Cols])
+			f.Objective.Link(predictions.Data[:len(list)*l.b.Cols])
 			for i := range list {
 				dense.Row(h, i)[neurons] = 1
-				if w := f.targets.loss.sensitivity(dense.Row(predictions, i)); w != 1 {
-					floats.Scale(math.Sqrt(w+leastSensitivity), dense.Row(h, i))
+				if w := f.Objective.Curvature(dense.Row(predictions, i), nil); w != 1 {
+					floats.Scale(math.Sqrt(w+leastCurvature), dense.Row(h, i))
 				}
 			}
-			dense.Must(lapack.Syrk(blas.Trans, f.share*part.share/float64(len(part.list)), h, 1, dense.Upper(sums)))
+			dense.Must(lapack.Syrk(blas.Trans, f.Share*part.share/float64(len(part.list)), h, 1, dense.Upper(sums)))
 		}
 	}
 	dense.Mirror(sums)
-	return sums, cmp.Or(f.Group.AllReduce(f.ctx, sums.Data), f.ctx.Err())
+	return sums, f.Sum(sums.Data)
 }

@@ -2,11 +2,9 @@
 //
 //	cells → knots → look-ups → scouts → members → one layer → a path of sizes
 //
-// Two small networks, the scouts, train on most of the rows, one lightly and one
-// heavily regularised. The rows that they leave out tell how long and how strongly
-// to train, and score the result. Further members then train on all rows. The mean
-// of all members' scores is one wide network, whose neurons are pruned to those that
-// reproduce its scores best.
+// The rows that scouts leave out tell how long and how strongly to train, and score
+// the result. Further members then train on all rows. The mean of all members' scores
+// is one wide network, whose neurons are pruned to those that reproduce its scores best.
 //
 // Everything is one rank's program. Ranks pool their values column by column to
 // place the knots, and after that they share only sums.
@@ -14,13 +12,14 @@ package refine
 
 import (
 	"context"
-	"iter"
-	"math/rand/v2"
+	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
-	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
+	"github.com/golearnelm/elm/internal/method/trainer"
+	"github.com/golearnelm/elm/internal/method/tuning"
+	"github.com/golearnelm/elm/internal/objective"
+	"github.com/golearnelm/elm/internal/split"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -36,117 +35,125 @@ type Column struct {
 	Date       bool
 }
 
-// A Block is some rows. A cell is a number, the index of a category, or NaN. A
-// target is a number, or for classes 1 or −1. Weights are positive.
-type Block struct {
-	Cells, Targets dense.Matrix
-	Weights        []float64
-}
-
 // A Job is one rank's part of a fit.
 type Job struct {
-	Columns []Column
-	// Loss is nil for numeric targets. NonNegative then tells those of them that must
-	// not be predicted negative.
-	Loss        Loss
-	NonNegative []bool
-
-	// Sample is a uniform sample of this rank's Rows. If it lacks some, Stream must
-	// yield them all, each time that it is ranged over.
-	Sample Block
-	Rows   int
-	Stream iter.Seq2[Block, error]
-	// Teams is the number of pairs of scouts, and may be 0. Pair k leaves out the rows
-	// of the sample whose element of Folds is k.
-	Teams int
-	Folds []int
-	// Forecast tells that the rows left out are later than all others.
-	Forecast bool
+	// Set has a cell for each of Columns: a number, the index of a category, or NaN. A
+	// target is a number, or for classes 1 or −1.
+	Set       *survey.Set
+	Columns   []Column
+	Objective objective.Objective
+	// Plan has a pair of scouts leave out each of its folds of the sample.
+	Plan split.Plan
 
 	// Neurons is the size of the layer, and Sizes are those to prune it to, ascending.
-	Neurons int
-	Sizes   []int
-
-	Seed  int64
-	Group parallel.Reducer
-	// Progress may be called from any goroutine.
-	Progress func(stage string, done, total int)
+	Neurons   int
+	Sizes     []int
+	Constants tuning.Constants
 }
 
 // A fit is a job under way.
 type fit struct {
-	Job
-	ctx context.Context
-	// total and sampled count the rows of all ranks, and of their samples.
-	total, sampled int
-	// sampleWeight is the weight of this rank's sample, and share the rank's part of the
-	// weight of all rows.
-	sampleWeight, share float64
-
-	layout  *layout
-	targets *targets
-	sample  *rows
-	result  Result
+	*trainer.Problem
+	job    Job
+	layout *layout
+	result Result
 }
 
 // Fit runs the job.
 func (j Job) Fit(ctx context.Context) (*Result, error) {
-	f := &fit{Job: j, ctx: ctx}
-	if err := f.prepare(); err != nil {
-		return nil, err
-	}
-	teams, err := f.scout()
+	f, err := j.prepare(ctx)
 	if err != nil {
 		return nil, err
 	}
-	members, err := f.trainMembers(teams)
+	trials, widths := f.trials(), f.widths()
+	if err := f.Scout(trials, [2]int{widths[0], widths[1%len(widths)]}); err != nil {
+		return nil, err
+	}
+	f.result.Layer, err = f.train(trials, widths)
 	if err != nil {
 		return nil, err
 	}
-	f.result.Layer = f.newLayer(members)
-	if err := f.prune(teams); err != nil {
-		return nil, err
-	}
-	return &f.result, nil
+	return &f.result, f.prune(trials)
 }
 
 // prepare finds how rows are encoded, and encodes the sample.
-func (f *fit) prepare() (err error) {
-	f.sampleWeight = floats.Sum(f.Sample.Weights)
-	weight := f.sampleWeight * float64(f.Rows) / float64(len(f.Sample.Weights))
-	sums := []float64{float64(f.Rows), float64(len(f.Sample.Weights)), weight}
-	if err := f.Group.AllReduce(f.ctx, sums); err != nil {
-		return err
-	}
-	f.total, f.sampled, f.share = int(sums[0]), int(sums[1]), weight/sums[2]
-	f.targets, err = f.newTargets()
+func (j Job) prepare(ctx context.Context) (*fit, error) {
+	pool, err := j.Set.Pool(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	f.layout, err = f.newLayout()
+	scaled, err := j.Objective.Start(pool)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	f.sample = f.newRows(len(f.Sample.Weights))
-	return f.sample.add(f.Sample, func(int) bool { return true })
+	layout, err := newLayout(pool, j.Columns, j.Constants)
+	if err != nil {
+		return nil, err
+	}
+	f := &fit{job: j, layout: layout, result: Result{Objective: scaled}}
+	f.Problem = &trainer.Problem{Pool: pool, Objective: scaled, Layout: layout.Layout, Constants: j.Constants}
+	f.Data = f.newRows(f.Sample.Len())
+	return f, f.encode(f.Data, f.Sample, nil)
 }
 
-// A purpose is one of the independent uses of the seed.
-type purpose uint64
-
-const (
-	forPooling purpose = iota + 1
-	forWeights
-	forDecks
-	forProbes
-)
-
-// random returns the generator for one use of the seed by one member. Only the first
-// weights are the same on every rank.
-func (f *fit) random(p purpose, member int) *rand.Rand {
-	stream := uint64(p)<<56 | uint64(member)
-	if p != forWeights {
-		stream |= uint64(f.Group.Rank()) << 24
+// widths returns the number of neurons of each member.
+func (f *fit) widths() []int {
+	widths := make([]int, (f.job.Neurons+lookup.Width-1)/lookup.Width)
+	for j := range f.job.Neurons {
+		widths[j%len(widths)]++
 	}
-	return rand.New(rand.NewPCG(uint64(f.Seed), stream*0x9e3779b97f4a7c15))
+	return widths
+}
+
+// trials returns one for each fold of the plan, and lists their held-out rows in the result.
+func (f *fit) trials() []*trainer.Trial {
+	trials, copies := make([]*trainer.Trial, f.job.Plan.Count), f.layout.copies()
+	for k := range trials {
+		t := &trainer.Trial{Kept: f.Data.Where(func(i int) bool { return f.job.Plan.Folds[i/copies] != k })}
+		for _, i := range f.job.Plan.Held(k) {
+			place := i * copies
+			if f.job.Plan.Forecast {
+				place += copies - 1 // undated
+			}
+			t.Held, t.Shares, f.result.Held = append(t.Held, int32(place)), append(t.Shares, f.RowShare(i)), append(f.result.Held, i)
+		}
+		trials[k] = t
+	}
+	return trials
+}
+
+// train returns the layer of members that train on all rows. The first trial's scouts
+// are in it too, if that leaves at least as many others.
+func (f *fit) train(trials []*trainer.Trial, widths []int) (*Layer, error) {
+	var scouts []trainer.Member
+	if len(trials) > 0 && len(widths) >= 2*len(trials[0].Scouts) {
+		scouts = trials[0].Scouts[:]
+	}
+	r := f.LaterRecipe(trials)
+	trainers := make([]*trainer.Trainer, len(widths)-len(scouts))
+	parallel.For(len(trainers), func(i int) {
+		trainers[i] = f.New(2*len(trials)+i, widths[len(scouts)+i], r, f.Data.Where(nil))
+	})
+	var mu sync.Mutex
+	taken := 0 // by all members
+	until := func(step int) error {
+		return f.Advance(trainers, step, max(r.Stop/trainer.Rounds, 1), func(_, steps int) {
+			mu.Lock()
+			defer mu.Unlock()
+			taken += steps
+			f.Progress("training", taken/len(trainers), r.Stop)
+		})
+	}
+	if err := f.stream(trainers, r.Stop, until); err != nil {
+		return nil, err
+	}
+	if err := until(r.Stop); err != nil {
+		return nil, err
+	}
+	later := make([]trainer.Member, len(trainers))
+	for i, t := range trainers {
+		later[i] = t.Mean
+	}
+	f.result.Steps = r.Stop
+	return f.newLayer(scouts, later), nil
 }

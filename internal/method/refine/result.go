@@ -2,10 +2,13 @@ package refine
 
 import (
 	"math"
+	"slices"
 
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
+	"github.com/golearnelm/elm/internal/method/trainer"
 	"github.com/golearnelm/elm/internal/network/tabled"
+	"github.com/golearnelm/elm/internal/objective"
 )
 
 // A Result is a trained layer, and its prunings. It is the same on every rank, but
@@ -19,15 +22,15 @@ type Result struct {
 	Held []int
 	// Steps is the number of steps that a member took on all rows.
 	Steps int
-	// Tamed tells the numeric targets that had wild values, which were drawn in.
-	Tamed []bool
+	// Objective is the job's, in the units that were trained on.
+	Objective *objective.Scaled
 }
 
 // A Layer is some members as one network, whose scores are the mean of theirs. Each has
 // lookup.Width neurons in it, of which those past its width never fire.
 type Layer struct {
 	layout    *layout
-	members   []*member
+	members   []trainer.Member
 	b         dense.Matrix
 	intercept []float64
 }
@@ -40,8 +43,8 @@ type Pruning struct {
 	Intercept []float64
 }
 
-// A Point is the layer pruned to one size. Its errors are mean squares over the outputs,
-// of standardised numbers, or of expected ±1 targets.
+// A Point is the layer pruned to one size. Its errors are the objective's mean values over the
+// outputs, in the units of training, or for classes in those of ±1 targets.
 type Point struct {
 	Pruning
 	// Distortion estimates how far pruning moves the predictions.
@@ -71,19 +74,21 @@ func (r *Result) Choose(parsimony float64) int {
 	return len(r.Path) - 1
 }
 
-func (f *fit) newLayer(members []*member) *Layer {
-	outputs := members[0].outputs
+// newLayer returns the weighted mean of some scouts, and of members that had all rows.
+func (f *fit) newLayer(scouts, later []trainer.Member) *Layer {
+	members, outputs := slices.Concat(scouts, later), len(f.Objective.Outputs)
 	l := &Layer{f.layout, members, dense.New(len(members)*lookup.Width, outputs), make([]float64, outputs)}
-	var total float64
-	for _, m := range members {
-		total += m.say
-	}
+	total := float64(len(scouts)) + f.Constants.LaterWeight*float64(len(later))
 	for i, m := range members {
-		for k, weights := range m.outputRows(m.best) {
+		share := 1 / total
+		if i >= len(scouts) {
+			share = f.Constants.LaterWeight / total
+		}
+		for k, weights := range m.Outputs() {
 			for j, w := range weights {
-				dense.Row(l.b, i*lookup.Width+j)[k] = m.say / total * float64(w)
+				dense.Row(l.b, i*lookup.Width+j)[k] = share * float64(w)
 			}
-			l.intercept[k] += m.say / total * float64(*m.intercept(m.best, k))
+			l.intercept[k] += share * float64(*m.Intercept(k))
 		}
 	}
 	return l
@@ -100,38 +105,9 @@ func (l *Layer) Typical() []float64 { return l.layout.typical }
 func (l *Layer) Weights(neurons []int) (weights dense.Matrix, biases []float64) {
 	weights, biases = dense.New(len(neurons), l.layout.encoder.Inputs()), make([]float64, len(neurons))
 	for i, j := range neurons {
-		table, lane := l.members[j/lookup.Width].best, j%lookup.Width
+		table, lane := l.members[j/lookup.Width].Table, j%lookup.Width
 		biases[i] = float64(table[0][lane])
 		l.layout.export(dense.Row(weights, i), table, lane)
 	}
 	return weights, biases
-}
-
-// A Size counts a job's data, on one rank. Inputs is the number of numeric columns and
-// of the others' categories. Dates counts the columns that may bring a calendar.
-type Size struct{ Rows, Sample, Columns, Dates, Inputs, Outputs, Neurons, Teams float64 }
-
-// Floats returns the memory that a fit takes beside its sample, generously, in units of
-// eight bytes.
-func (s Size) Floats() float64 {
-	const (
-		rowFloats    = lookup.Width / 2
-		traineeRows  = 7 // weights, two moments, gradient, table, mean and best
-		gradientRows = 2 // summed across ranks
-	)
-	tables := s.Columns + (dateTables-1)*s.Dates
-	ramps := tables * float64(2*bins(int(s.Rows), int(s.Columns)))
-	table := ramps + min(s.Inputs, s.Columns*mostCategories) + 2*s.Columns + s.Outputs
-	members := math.Ceil(s.Neurons / lookup.Width)
-	lists := 1.0
-	if s.Sample < s.Rows {
-		lists += windowSamples
-	}
-	if s.Dates > 0 {
-		lists *= 2 // each row is there undated too
-	}
-	rows := lists * s.Sample * (2*tables + s.Outputs + 3 + members)
-	pooled := 2 * min(s.Sample, pooledRows) * s.Columns
-	pruning := (2*s.Neurons+blockRows+4*s.Outputs)*s.Neurons + 3*table*s.Neurons
-	return rows + pooled + pruning + max(members, 2*s.Teams)*table*rowFloats*(traineeRows+gradientRows)
 }

@@ -41,6 +41,11 @@ func Set(t testing.TB, in survey.Input, sample int) *survey.Set {
 	return Must(found.Set(t.Context(), Must(found.Schema(t.Context(), Rules))))
 }
 
+// Of returns the set of some encoded rows, on one rank.
+func Of(b survey.Block) *survey.Set {
+	return (&survey.Set{Progress: func(string, int, int) {}}).Of(b)
+}
+
 // Must returns v, and panics on an error.
 func Must[T any](v T, err error) T {
 	if err != nil {

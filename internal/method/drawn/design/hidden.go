@@ -105,7 +105,7 @@ func (h Hidden) accumulate(sums *Sums, b survey.Block) {
 // are not in memory are read once.
 func (h Hidden) Split(ctx context.Context, n int, assign survey.Assigner) ([]Design, error) {
 	sets, parts := h.Partition(n, assign), make([]Design, n)
-	if !h.Streamed() {
+	if h.Set.Stream == nil {
 		return parts, table.Chunks(n, 1, func(k, _, _ int) (err error) {
 			parts[k], err = h.On(sets[k]).Design(ctx)
 			return err

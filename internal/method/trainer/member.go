@@ -1,0 +1,83 @@
+package trainer
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/kernel/lookup"
+)
+
+// A Member is a network of up to lookup.Width neurons. Those past its width never fire.
+type Member struct {
+	// Table has a row for each input of the layout, then one for each output, and then rows
+	// whose elements are the intercepts.
+	Table []lookup.Vector
+
+	inputs, outputs int
+}
+
+func newMember(inputs, outputs int) Member {
+	return Member{lookup.Aligned[lookup.Vector](inputs + outputs + (outputs+lookup.Width-1)/lookup.Width), inputs, outputs}
+}
+
+// Outputs returns the neurons' weights in each output.
+func (m Member) Outputs() []lookup.Vector { return m.Table[m.inputs : m.inputs+m.outputs] }
+
+// Intercept returns the place of output k's constant.
+func (m Member) Intercept(k int) *float32 {
+	return &m.Table[m.inputs+m.outputs+k/lookup.Width][k%lookup.Width]
+}
+
+// Scores returns the scores of the listed rows.
+func (m Member) Scores(r *Rows, list []int32) dense.Matrix {
+	var p pass
+	scores := make([]float64, 0, len(list)*m.outputs)
+	for part := range slices.Chunk(list, passRows) {
+		scores = append(scores, p.score(m, r, part)...)
+	}
+	return dense.Over(scores, len(list), m.outputs)
+}
+
+// A pass is the working memory for the scores of some rows.
+type pass struct {
+	batch              lookup.Batch
+	hidden             []lookup.Vector
+	scores, intercepts []float64
+}
+
+// passRows is the number of rows whose hidden outputs stay in the level 1 cache,
+// beside the table rows that they need.
+const passRows = 64
+
+// score computes the scores of at most passRows listed rows.
+func (p *pass) score(m Member, r *Rows, list []int32) []float64 {
+	if p.hidden == nil {
+		p.hidden, p.scores = lookup.Aligned[lookup.Vector](passRows), make([]float64, passRows*m.outputs)
+		p.intercepts = make([]float64, m.outputs)
+	}
+	hidden, scores := p.hidden[:len(list)], p.scores[:len(list)*m.outputs]
+	p.batch.Pick(r.Lookups, list)
+	lookup.Forward(hidden, m.Table[:m.inputs], &p.batch)
+	lookup.Dots(scores, hidden, m.Outputs())
+	for k := range p.intercepts {
+		p.intercepts[k] = float64(*m.Intercept(k))
+	}
+	for i, k := 0, 0; i < len(scores); i, k = i+1, next(k, m.outputs) {
+		scores[i] += p.intercepts[k]
+	}
+	for place := 0; place < len(list) && r.Offsets != nil; place++ {
+		floats.Add(scores[place*m.outputs:][:m.outputs], r.Offsets[int(list[place])*m.outputs:][:m.outputs])
+	}
+	return scores
+}
+
+// next returns the output after k, which after the last is the first. One loop over all scores
+// is quick for one output and for a thousand.
+func next(k, outputs int) int {
+	if k+1 == outputs {
+		return 0
+	}
+	return k + 1
+}
