@@ -2,6 +2,7 @@ package design
 
 import (
 	"context"
+	"math"
 	"slices"
 	"sync"
 
@@ -53,16 +54,14 @@ type Fold struct {
 	scores func(*optim.Result) (dense.Matrix, error) // of the held rows
 }
 
-// Divide deals each rank's sample into n folds of a design of these rows. Rows
+// Divide splits each rank's sample into n folds of a design of these rows. Rows
 // outside the samples are in every fold's problem.
 func Divide(ctx context.Context, s *survey.Set, d Design, n int) ([]Fold, error) {
-	assign := survey.Stratified(n, s.Seed)
-	if s.Folds != nil {
-		n, assign = 1+slices.Max(s.Folds), func(b survey.Block, i int) int { return s.Folds[b.Index[i]] }
-	}
-	lists, sizes := s.Sample.Partition(n, assign), make([]float64, n)
-	for k, held := range lists {
-		sizes[k] = float64(len(held))
+	plan := s.Plan(n, math.MaxInt)
+	lists, sizes := make([][]int, plan.Count), make([]float64, plan.Count)
+	for k := range lists {
+		lists[k] = plan.Held(k)
+		sizes[k] = float64(len(lists[k]))
 	}
 	if err := s.Group.AllReduce(ctx, sizes); err != nil {
 		return nil, err
