@@ -18,6 +18,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/method/trainer"
 	"github.com/golearnelm/elm/internal/method/tuning"
 	"github.com/golearnelm/elm/internal/network/hidden"
 	"github.com/golearnelm/elm/internal/objective"
@@ -67,7 +68,7 @@ func Floats(rows, inputs, filled, outputs, folds, solvers float64) float64 {
 
 // LayerFloats returns the same for what a hidden layer adds.
 func LayerFloats(inputs, filled float64) float64 {
-	return filled + 2*MaxHidden*min(inputs, mostInputs)
+	return filled + 3*trainer.TableFloats*min(inputs, filled/leastRows, mostInputs)
 }
 
 // A fit is a job under way.
@@ -197,7 +198,7 @@ func (f *fit) linksBeside(l *linear, n *layer) *Result {
 	r.Layer.Activation, r.Held, r.Scores = hidden.ReLU, n.held, n.heldScores
 	for k := range outputs {
 		rising, falling := dense.Row(r.Layer.Weights, 2*k), dense.Row(r.Layer.Weights, 2*k+1)
-		r.Intercept[k] = f.inputs.restore(rising, dense.Row(l.weights, k))
+		r.Intercept[k] = f.inputs.restore(rising, dense.Row(l.weights, k)) + float64(*n.Intercept(k))
 		for j, w := range rising {
 			falling[j] = -w
 		}
@@ -207,11 +208,11 @@ func (f *fit) linksBeside(l *linear, n *layer) *Result {
 	for lane := range f.Hidden {
 		i := 2*outputs + lane
 		for place, j := range n.inputs {
-			weights[j] = float64(n.table[1+place][lane])
+			weights[j] = float64(n.Table[1+place][lane])
 		}
-		r.Layer.Bias[i] = f.inputs.restore(dense.Row(r.Layer.Weights, i), weights) + float64(n.table[0][lane])
+		r.Layer.Bias[i] = f.inputs.restore(dense.Row(r.Layer.Weights, i), weights) + float64(n.Table[0][lane])
 		for k := range outputs {
-			dense.Row(r.B, i)[k] = float64(n.outputs[k][lane])
+			dense.Row(r.B, i)[k] = float64(n.Outputs()[k][lane])
 		}
 	}
 	return r
