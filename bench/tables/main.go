@@ -19,7 +19,7 @@
 //	sparse   accuracy, CPU time and peak memory on sparse files
 //	memory   peak memory against the plan, over wide, many-category, kernel and streamed fits
 //	paper    accuracy on the folder's pairs of NAME.train.csv and NAME.test.csv
-//	search   default ELM and GR-ELM fits against those of the build that -earlier names
+//	constants  a search for the constants of training, from their defaults
 //
 // Only the first two need Python.
 package main
@@ -46,7 +46,8 @@ type bench struct {
 
 	peers, budgets experiment.List
 	seeds, rows    int
-	paper, earlier string
+	rounds         int
+	paper          string
 	svm            string
 }
 
@@ -60,7 +61,7 @@ func run(args []string, w io.Writer) (err error) {
 		{Name: "sparse", Run: b.sparse},
 		{Name: "memory", Run: b.memory},
 		{Name: "paper", Run: b.accuracy},
-		{Name: "search", Run: b.search},
+		{Name: "constants", Run: b.constants},
 	}
 	chosen := sections.Names()
 	var sets experiment.List
@@ -75,7 +76,7 @@ func run(args []string, w io.Writer) (err error) {
 	flags.StringVar(&b.svm, "svm", "testdata", "`directory` of pairs of NAME.train.svm and NAME.test.svm, for the section sparse")
 	flags.StringVar(&b.python.path, "python", "python3", "`path` of a Python with the peers")
 	flags.StringVar(&b.elm.path, "elm", "", "`path` of the command (default: build ./cmd/elm)")
-	flags.StringVar(&b.earlier, "earlier", "", "`path` of another build of the command, for the section search (default: the same)")
+	flags.IntVar(&b.rounds, "rounds", 1, "rounds of the section constants, each of which fits every table twice; a search takes some hundreds")
 	flags.IntVar(&b.seeds, "seeds", 3, "fits of each table")
 	flags.IntVar(&b.rows, "rows", 3_000_000, "rows of the generated file; scaling takes a thirtieth")
 	if err := experiment.Parse(flags, args); err != nil {

@@ -17,12 +17,12 @@ func TestSections(t *testing.T) {
 		t.Skipf("%s lacks LightGBM, pandas or scikit-learn: %v", python, err)
 	}
 	t.Chdir("../..")
-	r := reporttest.Run(t, run, "-python", python, "-peers", "lightgbm", "-seeds", "1", "-rows", "20000", "-sections", "error,row,scaling,stream,paper,search")
+	r := reporttest.Run(t, run, "-python", python, "-peers", "lightgbm", "-seeds", "1", "-rows", "20000", "-sections", "error,row,scaling,stream,paper,constants")
 	r.Section("Against gradient boosting").Between("elm train", 0, 0.7, 1.1)
 	r.Section("Each table").Between("quakes", 1, 0.8, 1)
 	r.Section("One row").Contains("| quakes |")
 	r.Section("Scaling").Contains("| quakes | 667 |")
-	r.Section("Against an earlier build").Between("grelm", 3, 1, 1) // the same build has the same errors
+	r.Section("The constants of training").Between("Decay", 1, 0.06, 0.082) // one round moves it by 15% at most
 	r.Section("Streams").Between("--stream=true", 1, 0.5, 1.1)
 	r.Section("Accuracy").Between("mean", 0, 88, 95)
 }

@@ -2,8 +2,8 @@
 package tuning
 
 // Constants were found together, by a search for the least error against gradient boosting on
-// 32 public tables, at a price on time. bench/constants is that search. It takes every field
-// for a number whose sign is fixed, and whose size is at most that of its tag, if it has one.
+// 32 public tables, at a price on time. The section "constants" of bench/tables is such a search.
+// It takes every field for a number whose sign is fixed, and whose size is at most that of its tag, if it has one.
 type Constants struct {
 	// Steps is the number of steps on [UsualRows]. They grow as the rows to StepsPower, so
 	// a large table gets fewer passes.
