@@ -60,7 +60,7 @@ func (in inference) noticeMixed(c *column, fate string) {
 	if m := c.mixed; m != nil && 2*m.Count[m.CommonestValue()] >= m.Filled() {
 		word := m.FirstOtherThan(m.CommonestValue())
 		in.notes.Add("%v %s, since it has words such as %s on %s; %v makes a word a missing value",
-			c, fate, cell.Quote(word.Text), c.parts.line(word.Line), advice.Option("missing"))
+			c, fate, cell.Quote(word.Text), c.line(word.Line), advice.Option("missing"))
 	}
 }
 
@@ -96,7 +96,7 @@ func (in inference) encodeCategories(c *column) {
 		in.noticeAlike(c)
 	}
 	if word := c.missingWord; word.Found() && in.settings.schema == nil && c.Declared == nil && (c.role == RoleTarget || c.Type == layout.Categories) {
-		in.notes.Add("%v has %s on %s, which is read as missing; %v makes it a category", c, cell.Quote(word.Text), c.parts.line(word.Line), advice.Option("not-missing"))
+		in.notes.Add("%v has %s on %s, which is read as missing; %v makes it a category", c, cell.Quote(word.Text), c.line(word.Line), advice.Option("not-missing"))
 	}
 }
 

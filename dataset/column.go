@@ -14,7 +14,7 @@ import (
 // were seen to hold, and how they are therefore converted.
 type column struct {
 	*layout.Column
-	parts  *parts // of its table, to name a line by
+	line   func(int) string // names a line of its table
 	role   Role
 	reason string // why it is left out
 
@@ -45,6 +45,8 @@ func newColumn(declared *layout.Column, s *settings) *column {
 		c.list([]string{cell.QuestionMark})
 	}
 	switch {
+	case c.Opaque != "":
+		c.leaveOut(c.Opaque)
 	case c.Name == WeightColumn:
 		c.role, c.Type = RoleWeight, layout.Numbers
 	case c.Use == layout.Output:
@@ -85,10 +87,16 @@ func (c *column) isMissing(text []byte) bool {
 	return cell.IsCode(c.missing, text) || cell.IsMissing(text) && (c.Type == layout.Numbers || !c.listed[string(text)])
 }
 
+// numberIn returns the i'th cell of a row, if it came as a number and is no word for a missing one.
+func (c *column) numberIn(r *layout.Row, i int) (float64, bool) {
+	v, ok := r.Number(i)
+	return v, ok && (len(c.missing) == 0 || !cell.IsCode(c.missing, r.Text(i)))
+}
+
 // cellError reports a cell; complaint continues the sentence that the cell's
 // text begins.
 func (c *column) cellError(s profile.Sample, complaint string, args ...any) error {
-	return fmt.Errorf("%s, %v: %s %w", c.parts.line(s.Line), c, cell.Quote(s.Text), advice.Errorf(complaint, args...))
+	return fmt.Errorf("%s, %v: %s %w", c.line(s.Line), c, cell.Quote(s.Text), advice.Errorf(complaint, args...))
 }
 
 type columns []*column

@@ -169,7 +169,7 @@ func TestDamagedCSV(t *testing.T) {
 		{name: "gzip without its checksum", text: packed[:len(packed)-4], want: "compressed data is truncated"},
 		{name: "binary", text: strings.Repeat("\x00\x01\x02,\xff\n", 50), want: "not a text file"},
 		{name: "zeros", text: strings.Repeat("\x00", 2<<20), want: "not a text file"},
-		{name: "workbook", text: "PK\x03\x04rest", want: "save it as CSV"},
+		{name: "workbook", text: "PK\x03\x04rest", want: "package dataset/xlsx"},
 		{name: "web page", text: "<!DOCTYPE html>\n<p>a, b</p>\n", want: "looks like HTML"},
 		{name: "header in doubt", text: "a,b,c\na,x,y\nd,x,y\n", want: "line 1...header option"},
 		{name: "too wide", text: strings.Repeat("1,", 250_000) + "1\n", want: "limit of 250000 columns"},

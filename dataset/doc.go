@@ -1,10 +1,12 @@
-// Package dataset reads CSV, ARFF and LIBSVM files into golearn grids.
+// Package dataset reads files, structs and query results into golearn grids. It
+// knows CSV, ARFF, LIBSVM and JSON lines; [Using] adds Parquet and workbooks.
 //
 // [Load] gives a whole file as one grid. [Open] describes a file and streams it
 // in batches, in memory that does not grow with the rows. Both work out the
 // format, compression, encoding, separator, decimal mark, header and column
 // types from the content. Where a file can be read in two ways, the error names
-// the line, the column and the [Option] that settles it.
+// the line, the column and the [Option] that settles it. [FromStructs] and
+// [FromSQL] give the grid that the same table would as a file.
 //
 // # The grids
 //

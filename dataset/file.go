@@ -29,7 +29,7 @@ func Read(r io.Reader, options ...Option) (*base.DenseInstances, error) {
 }
 
 func withDraft(options []Option) []Option {
-	return append(slices.Clip(options), func(s *settings) { s.drafting = true })
+	return append(slices.Clip(options), func(s *settings) { s.drafting, s.whole = true, true })
 }
 
 func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
@@ -116,6 +116,20 @@ func (f *File) Summary() Summary { return f.table.summary() }
 // and the like.
 func (f *File) NoticesFor(name func(option string) string) []string {
 	return f.table.notices(advice.Words{Option: func(o advice.Option) string { return name(string(o)) }})
+}
+
+// Notices has report called with each of [Summary.Notices] once the columns are known. It is
+// for [Load], [FromStructs] and the others that return only a grid.
+func Notices(report func(notice string)) Option {
+	return func(s *settings) { s.notify = report }
+}
+
+func (t *table) reportNotices() {
+	if t.settings.notify != nil {
+		for _, notice := range t.notices(advice.Words{}) {
+			t.settings.notify(notice)
+		}
+	}
 }
 
 // Grid reads all the rows into one grid. It refuses to make one that is past

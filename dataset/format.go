@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/golearnelm/elm/dataset/internal/arff"
 	"github.com/golearnelm/elm/dataset/internal/csv"
+	"github.com/golearnelm/elm/dataset/internal/jsonl"
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/libsvm"
 	"github.com/golearnelm/elm/dataset/internal/source"
@@ -17,21 +19,38 @@ import (
 )
 
 var headReaders = map[string]layout.Reader{
-	formatCSV: csv.ReadHead, formatARFF: arff.ReadHead, formatLIBSVM: libsvm.ReadHead,
+	formatCSV: csv.ReadHead, formatARFF: arff.ReadHead, formatLIBSVM: libsvm.ReadHead, formatJSONL: jsonl.ReadHead,
 }
 
 // readHead finds the format and the columns.
 func readHead(ctx context.Context, file *source.File, s *settings) (format string, head *layout.Layout, err error) {
+	format, read, err := findReader(ctx, file, s)
+	if err != nil {
+		return "", nil, err
+	}
+	if s.Sheet != "" && format != formatXLSX {
+		return "", nil, advice.Errorf("%v is for workbooks, but the format is %s", advice.Option("sheet"), format)
+	}
+	s.SeveralColumns = len(s.ignored)+len(s.targets) > 0
+	head, err = read(ctx, file, s.Hints)
+	return format, head, err
+}
+
+func findReader(ctx context.Context, file *source.File, s *settings) (format string, read layout.Reader, err error) {
+	for _, r := range s.readers {
+		if r.Read != nil && (s.format == r.Name || s.format == "" && file.HasPrefix(r.Magic)) {
+			return r.Name, r.Read, nil
+		}
+	}
+	if s.format != "" && headReaders[s.format] == nil {
+		return "", nil, fmt.Errorf("the format %s needs the option Using(%[1]s.Reader())", s.format)
+	}
 	lines, err := file.Head(ctx, s.Skip)
 	if err != nil {
 		return "", nil, err
 	}
-	if format, err = detectFormat(lines, s); err != nil {
-		return "", nil, err
-	}
-	s.SeveralColumns = len(s.ignored)+len(s.targets) > 0
-	head, err = headReaders[format](ctx, file, s.Hints)
-	return format, head, err
+	format, err = detectFormat(lines, s)
+	return format, headReaders[format], err
 }
 
 // detectFormat judges by the first lines that are not comments.
@@ -56,8 +75,10 @@ func detectFormat(lines *source.Lines, s *settings) (string, error) {
 			return formatCSV, nil
 		case line[0] == '%' || line[0] == '#' || source.IsFence(line):
 			seen = max(seen, 1)
+		case seen <= 1 && jsonl.StartsObject(line):
+			return formatJSONL, nil
 		case seen <= 1 && isMarkup(line):
-			return "", advice.Errorf("line %d: %s looks like HTML, XML or JSON, where CSV, ARFF or LIBSVM is needed; if it is one of these, set %v",
+			return "", advice.Errorf("line %d: %s looks like HTML, XML or JSON, where CSV, ARFF, LIBSVM or one JSON object on each line is needed; if it is one of these, set %v",
 				lines.Number, cell.Quote(line), advice.Option("format"))
 		case libsvm.HasPairs(line):
 			return formatLIBSVM, nil
@@ -83,7 +104,7 @@ func detectFormat(lines *source.Lines, s *settings) (string, error) {
 func isMarkup(line []byte) bool {
 	start := bytes.ToLower(line[:min(len(line), 16)])
 	return string(line) == "[" || string(line) == "{" ||
-		slices.ContainsFunc([]string{"<!doctype", "<html", "<?xml", `{"`, "[{", "[["}, func(prefix string) bool {
+		slices.ContainsFunc([]string{"<!doctype", "<html", "<?xml", "[{", "[["}, func(prefix string) bool {
 			return bytes.HasPrefix(start, []byte(prefix))
 		})
 }

@@ -81,18 +81,26 @@ func (t *table) readGrids(ctx context.Context, size int, yield func(*base.DenseI
 }
 
 func (t *table) convertRow(r *layout.Row, row []uint64) (ok bool) {
-	for i, text := range r.Cells {
+	for i := range r.Cells {
 		j := r.ColumnOf(i)
 		if j >= len(row) {
 			return false
 		}
 		if c := t.columns[j]; c.isKept() {
-			if row[j], ok = c.convert(text); !ok {
+			if row[j], ok = c.convertCell(r, i); !ok {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// convertCell is convert for the i'th cell of a row.
+func (c *column) convertCell(r *layout.Row, i int) (uint64, bool) {
+	if v, ok := c.numberIn(r, i); ok && c.kind == Numeric {
+		return math.Float64bits(v), true
+	}
+	return c.convert(r.Text(i))
 }
 
 // convert returns a cell as a grid stores it.

@@ -82,7 +82,7 @@ func (in inference) checkUnit(c *column) error {
 		return c.cellError(c.seen.First[profile.Quantity], "%w", cell.OtherUnit(c.unit, c.trainedUnit))
 	case c.trainedUnit == "%" && c.seen.Count[profile.Number] > 0:
 		first := c.seen.First[profile.Number]
-		in.notes.Add("%v had percentages in training, so %s on line %d is read as %s%%", c, cell.Quote(first.Text), first.Line, first.Text)
+		in.notes.Add("%v had percentages in training, so %s on %s is read as %s%%", c, cell.Quote(first.Text), c.line(first.Line), first.Text)
 	}
 	return nil
 }
@@ -145,8 +145,8 @@ func (in inference) inferDates(c *column) error {
 		c.Dates = patterns[0]
 		switch {
 		case c.dated && p.EitherOrder.Found():
-			in.notes.Add("%v does not fit the pattern %s, so all its dates are read as %s, even %s on line %d",
-				c, cell.Quote(c.offered.String()), cell.Quote(c.Dates.String()), cell.Quote(p.EitherOrder.Text), p.EitherOrder.Line)
+			in.notes.Add("%v does not fit the pattern %s, so all its dates are read as %s, even %s on %s",
+				c, cell.Quote(c.offered.String()), cell.Quote(c.Dates.String()), cell.Quote(p.EitherOrder.Text), c.line(p.EitherOrder.Line))
 		case in.settings.schema != nil && !c.dated:
 			in.notes.Add("%v has dates, which are read as days since 1899, but the model may need other numbers", c)
 		}
@@ -187,7 +187,7 @@ func (in inference) inferDecimalMarks(kept columns) error {
 				first, second = second, first
 			}
 			return c.cellError(second, "has another decimal mark than %s on %s; correct one, or name the column in %v",
-				cell.Quote(first.Text), c.parts.line(first.Line), advice.Option("categorical"))
+				cell.Quote(first.Text), c.line(first.Line), advice.Option("categorical"))
 		case p.Comma.Found():
 			c.decimal = ','
 		case p.Point.Found(), !p.EitherMark.Found(), plain, anyPoint && !anyComma:

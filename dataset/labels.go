@@ -36,8 +36,8 @@ func (t *table) findLabels(ctx context.Context) error {
 		}
 	}
 	_, err = t.eachRow(ctx, func(r *layout.Row) error {
-		for i, text := range r.Cells {
-			see(t.columns[r.ColumnOf(i)], text)
+		for i := range r.Cells {
+			see(t.columns[r.ColumnOf(i)], r.Text(i))
 		}
 		return nil
 	})

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -16,10 +15,15 @@ import (
 // or 1 GiB on a 32-bit system.
 func MaxMemory(bytes int64) Option {
 	return func(s *settings) {
-		s.maxMemory = bytes
+		s.MaxMemory = bytes
 		s.require(bytes > 0, "max-memory", "positive", fmt.Sprint(bytes))
 	}
 }
+
+// Whole tells [Open] that the rows will be read into one grid, as [Load] reads them. A file
+// that states its number of rows, as Parquet does, is then refused at once if that grid is
+// past [MaxMemory], and not after a pass over the rows.
+func Whole() Option { return func(s *settings) { s.whole = true } }
 
 // UsedIndexes gives a LIBSVM file columns only for the indexes that it or the model uses, if
 // they run past 10,000 and at most a quarter are used, as with hashed features. [Indexes]
@@ -55,8 +59,6 @@ var (
 	errFewer  = errors.New("leave out some columns")
 )
 
-func (t *table) limit() int64 { return cmp.Or(t.settings.maxMemory, maxGridBytes) }
-
 // checkGrid refuses a grid of all rows that would be too large.
 func (t *table) checkGrid(sparse bool) error {
 	remedy := errStream
@@ -65,7 +67,16 @@ func (t *table) checkGrid(sparse bool) error {
 	}
 	bytes := t.gridBytes(sparse)
 	what := fmt.Sprintf("a grid of %d rows of %d columns, with %.3g GiB of cells,", t.keptRows(), len(t.columns.kept()), (bytes-t.ownBytes())/(1<<30))
-	return memory.Check(what, bytes, t.limit(), advice.Errorf("%w, or raise %v", remedy, advice.Option("max-memory")), remedy)
+	return memory.Check(what, bytes, t.settings.MaxMemory, advice.Errorf("%w, or raise %v", remedy, advice.Option("max-memory")), remedy)
+}
+
+// checkStatedRows is checkGrid before the first pass, for a file that states its number of rows.
+func (t *table) checkStatedRows() error {
+	if !t.settings.whole || t.head.Rows == 0 {
+		return nil
+	}
+	t.rows = t.head.Rows
+	return t.checkGrid(false)
 }
 
 // checkColumns refuses columns, and their words so far, that are too many to go on with. A
@@ -73,5 +84,5 @@ func (t *table) checkGrid(sparse bool) error {
 func (t *table) checkColumns() error {
 	const allowed = 16 << 20
 	what := fmt.Sprintf("reading %s and their categories", layout.Count(len(t.head.Columns), "column"))
-	return memory.Check(what, t.ownBytes(), max(t.limit(), allowed), advice.Errorf("raise %v", advice.Option("max-memory")), errFewer)
+	return memory.Check(what, t.ownBytes(), max(t.settings.MaxMemory, allowed), advice.Errorf("raise %v", advice.Option("max-memory")), errFewer)
 }

@@ -25,25 +25,32 @@ type Option func(*settings)
 type settings struct {
 	layout.Hints
 	format   string
+	readers  []Reader
 	encoding encoding.Encoding
 	dates    cell.Pattern
 
 	targets, ignored, numeric, categorical []string
 	notMissing                             []string
 
-	maxMemory int64
-	task      string
-	schema    *Schema
-	progress  func(done, total int64)
+	task     string
+	schema   *Schema
+	progress func(done, total int64)
+	notify   func(notice string)
 
+	whole    bool  // all the rows go into one grid
 	drafting bool  // the file is read just once, for one grid
 	err      error // from the first invalid option
 }
 
 const (
-	formatCSV    = "csv"
-	formatARFF   = "arff"
-	formatLIBSVM = "libsvm"
+	formatCSV     = "csv"
+	formatARFF    = "arff"
+	formatLIBSVM  = "libsvm"
+	formatJSONL   = "jsonl"
+	formatParquet = "parquet"
+	formatXLSX    = "xlsx"
+	formatStructs = "structs"
+	formatSQL     = "sql"
 
 	taskClassify   = "classify"
 	taskRegress    = "regress"
@@ -51,7 +58,7 @@ const (
 )
 
 func newSettings(options []Option) (*settings, error) {
-	s := new(settings)
+	s := &settings{Hints: layout.Hints{MaxMemory: maxGridBytes}}
 	for _, apply := range options {
 		if apply != nil {
 			apply(s)
@@ -69,12 +76,28 @@ func (s *settings) require(ok bool, option advice.Option, want, got string) {
 }
 
 // Format names the file's format: "csv" for any separated text, "arff" (which
-// includes KEEL) or "libsvm".
+// includes KEEL), "libsvm", "jsonl", "parquet" or "xlsx".
 func Format(name string) Option {
 	return func(s *settings) {
 		s.format = strings.ToLower(name)
-		s.require(headReaders[s.format] != nil, "format", "csv, arff or libsvm", name)
+		known := headReaders[s.format] != nil || s.format == formatParquet || s.format == formatXLSX
+		s.require(known, "format", "csv, arff, libsvm, jsonl, parquet or xlsx", name)
 	}
+}
+
+// A Reader reads a binary format. Packages parquet and xlsx, under this one, each have one.
+type Reader = layout.Binary
+
+// Using adds to the formats that are read. A program links the library of a format only
+// if it imports that format's package.
+func Using(readers ...Reader) Option {
+	return func(s *settings) { s.readers = append(s.readers, readers...) }
+}
+
+// Sheet chooses the sheet of a workbook, by its name or else by its number from 1. Without
+// it, that is the first visible sheet with any cells.
+func Sheet(name string) Option {
+	return func(s *settings) { s.Sheet = name }
 }
 
 // Encoding names the file's character set as a web page would: "utf-16le",
@@ -209,6 +232,7 @@ func ForModel(schema Schema) Option {
 		positions, _ := trainingPositions(schema.Features)
 		s.Positional, s.DecimalComma = positions != nil, schema.DecimalComma
 		for _, field := range slices.Concat(schema.Features, schema.Targets) {
+			s.Percentages = s.Percentages || field.Unit == "%"
 			for _, category := range field.Categories {
 				s.Categories[category] = true
 			}

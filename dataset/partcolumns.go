@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -98,7 +99,7 @@ func (t *table) joinParts(ctx context.Context) error {
 		inOrder := true
 		for j, c := range p.head.Columns {
 			joined := t.head.Columns[index[c.Name]]
-			joined.Declared = union(joined.Declared, c.Declared)
+			joined.Declared, joined.Opaque = union(joined.Declared, c.Declared), cmp.Or(joined.Opaque, c.Opaque)
 			p.columns = append(p.columns, joined.Index)
 			inOrder = inOrder && joined.Index == j && string(joined.Omitted) == string(c.Omitted)
 		}

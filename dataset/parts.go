@@ -55,16 +55,20 @@ type part struct {
 	columns []int
 }
 
-// line names a line of the table, which may have no parts.
-func (ps *parts) line(number int) string {
-	if ps != nil {
-		for _, p := range *ps {
+// line names a line of the table, or a row where there are no lines.
+func (t *table) line(number int) string {
+	noun := "line"
+	if t.head.Pass != nil {
+		noun = "row"
+	}
+	if t.parts != nil {
+		for _, p := range *t.parts {
 			if number <= p.before+p.last {
-				return fmt.Sprintf("line %d of %s", number-p.before, strconv.Quote(p.name))
+				return fmt.Sprintf("%s %d of %s", noun, number-p.before, strconv.Quote(p.name))
 			}
 		}
 	}
-	return fmt.Sprint("line ", number)
+	return fmt.Sprint(noun, " ", number)
 }
 
 // addPart opens a file, and goes through it alone, for what is particular to it: its
@@ -120,6 +124,7 @@ func (ps parts) eachRow(ctx context.Context, head *layout.Layout, visit func(*la
 			for i, text := range r.Cells {
 				joined.Add(p.columns[r.ColumnOf(i)], text)
 			}
+			joined.Numbers = append(joined.Numbers, r.Numbers...)
 			for _, c := range differing {
 				if r.Sparse && !slices.Contains(r.Columns, c.Index) {
 					joined.Add(p.columns[c.Index], c.Omitted)
@@ -136,8 +141,11 @@ func (ps parts) eachRow(ctx context.Context, head *layout.Layout, visit func(*la
 
 // close releases the table's files.
 func (t *table) close() (err error) {
-	if t.parts == nil {
+	if t.file != nil {
 		return t.file.Close()
+	}
+	if t.parts == nil {
+		return nil
 	}
 	for _, p := range *t.parts {
 		err = errors.Join(err, p.file.Close())

@@ -124,6 +124,20 @@ func (t *table) assignRoles() error {
 	return t.columns.chooseTargets(selected.targets, t.settings.task)
 }
 
+// checkOpaque refuses to keep a column whose cells cannot be read.
+func (t *table) checkOpaque() error {
+	for _, c := range t.columns {
+		switch {
+		case c.Opaque == "":
+		case c.isKept():
+			return fmt.Errorf("%v is %s, and cannot be a %s", c, c.Opaque, c.role)
+		case t.format == formatStructs && c.reason == c.Opaque && t.settings.schema == nil:
+			return advice.Errorf(`%v is %s, which cannot be read; tag the field elm:"-", or name it in %v`, c, c.Opaque, advice.Option("ignore"))
+		}
+	}
+	return nil
+}
+
 const reasonIgnored = "ignored"
 
 func (cs columns) chooseTargets(targets []*column, task string) error {

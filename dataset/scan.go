@@ -44,14 +44,14 @@ func (t *table) scan(ctx context.Context) (end ending, err error) {
 		if drafted == nil {
 			t.draft = nil
 		}
-		for i, text := range r.Cells {
-			value := t.columns[r.ColumnOf(i)].observe(text, r.Line, 1)
+		for i := range r.Cells {
+			value := t.columns[r.ColumnOf(i)].observeCell(r, i)
 			if drafted != nil {
 				drafted[i] = value
 			}
 		}
 		end.last.Line = r.Line
-		if t.format == formatCSV {
+		if t.isSeparated() {
 			lastCell = append(lastCell[:0], r.Cells[len(r.Cells)-1]...)
 			if len(end.totals) < 2 && t.columns[0].isTotalsLabel(r.Cells[0]) {
 				end.totals = append(end.totals, r.Line)
@@ -83,10 +83,10 @@ func (t *table) rulesFor(c *column) profile.Rules {
 		AllWords: c.Type >= layout.Text, Decimal: t.head.Decimal, Dates: c.Dates,
 		IsTarget: c.role == RoleTarget, Limit: maxCategories,
 	}
-	if t.format == formatCSV {
-		rules.Offered = c.offered
-	} else {
+	if t.declaresTypes() {
 		rules.OnlyNumbers = c.Type == layout.Numbers
+	} else {
+		rules.Offered = c.offered
 	}
 	if c.Declared != nil {
 		rules.Declared = c.listed
@@ -95,6 +95,14 @@ func (t *table) rulesFor(c *column) profile.Rules {
 		rules.Limit = maxForcedCategories
 	}
 	return rules
+}
+
+// observeCell is observe for the i'th cell of a row.
+func (c *column) observeCell(r *layout.Row, i int) uint64 {
+	if v, ok := c.numberIn(r, i); ok {
+		return c.seen.AddNumber(v, r.Line)
+	}
+	return c.observe(r.Text(i), r.Line, 1)
 }
 
 // observe adds a cell that comes the given number of times to c.seen, and

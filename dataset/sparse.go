@@ -54,7 +54,7 @@ func (f *File) CompactBatches(ctx context.Context) iter.Seq2[base.FixedDataGrid,
 
 // isSparse reports whether the file leaves out enough cells for its grids to do so too.
 func (t *table) isSparse() bool {
-	return t.format != formatCSV && csr.Worthwhile(t.rows, len(t.columns.kept()), t.sparseCells())
+	return t.declaresTypes() && csr.Worthwhile(t.rows, len(t.columns.kept()), t.sparseCells())
 }
 
 // sparseCells returns the most cells that the sparse grids store.

@@ -11,7 +11,7 @@ const WeightColumn = layout.WeightColumn
 
 // A Summary describes a file.
 type Summary struct {
-	// Format is "csv", "arff" or "libsvm".
+	// Format is one of the names that [Format] takes.
 	Format string
 	// Rows counts the rows of data in the file.
 	Rows int

@@ -9,7 +9,7 @@ import (
 
 // A table is all that is known about a file. That of an open File does not change.
 type table struct {
-	file     *source.File // nil if there are parts
+	file     *source.File // nil if there are parts, or the rows are in memory
 	parts    *parts
 	settings *settings
 	format   string
@@ -41,7 +41,7 @@ func (t *table) addColumns() error {
 	}
 	for _, declared := range t.head.Columns {
 		c := newColumn(declared, t.settings)
-		c.parts = t.parts
+		c.line = t.line
 		t.columns = append(t.columns, c)
 	}
 	return nil
@@ -56,6 +56,12 @@ func (t *table) analyse(ctx context.Context) error {
 		return err
 	}
 	if err := t.assignRoles(); err != nil {
+		return err
+	}
+	if err := t.checkOpaque(); err != nil {
+		return err
+	}
+	if err := t.checkStatedRows(); err != nil {
 		return err
 	}
 	cut, err := t.scanAll(ctx)
@@ -75,6 +81,7 @@ func (t *table) analyse(ctx context.Context) error {
 		return err
 	}
 	t.recordReadings()
+	t.reportNotices()
 	return nil
 }
 
@@ -90,6 +97,12 @@ func (t *table) eachRow(ctx context.Context, visit func(*layout.Row) error) (lay
 		return visit(r)
 	})
 }
+
+// isSeparated reports whether the rows are laid out as people do it, in CSV or in a workbook.
+func (t *table) isSeparated() bool { return t.head.Separator != 0 }
+
+// declaresTypes reports whether the format has a syntax of its own for numbers and dates.
+func (t *table) declaresTypes() bool { return t.format == formatARFF || t.format == formatLIBSVM }
 
 // ownColumns returns the columns without the one that is added for ARFF's weights.
 func (t *table) ownColumns() columns {

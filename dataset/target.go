@@ -22,7 +22,7 @@ func (t *table) settleTargets() error {
 		}
 	}
 	if t.settings.schema == nil {
-		if !t.head.Named && t.format == formatCSV && !t.columns[len(t.columns)-1].isKept() {
+		if !t.head.Named && t.isSeparated() && !t.columns[len(t.columns)-1].isKept() {
 			targets[0].Name += widthInfix + strconv.Itoa(len(t.columns))
 		}
 	}

@@ -56,7 +56,9 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 		if values > 0 && hints.Header == nil {
 			l.Notes.Add("line %d is read as column names, though it has numbers; %v says otherwise", s.rows[h.first].Line, advice.Option("header"))
 		}
-		addNamedColumns(l, finder.names(h.first))
+		if err := l.AddNamed(finder.names(h.first)); err != nil {
+			return nil, err
+		}
 	} else {
 		if err := addUnnamedColumns(ctx, file, l, finder.width, s.width); err != nil {
 			return nil, err
@@ -71,17 +73,6 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 		return &rows
 	}
 	return l, nil
-}
-
-func addNamedColumns(l *layout.Layout, names []string) {
-	for _, name := range names {
-		l.Add(name)
-	}
-	// R and pandas write row names without a heading; pandas reads that back as "Unnamed: 0".
-	if names[0] == "" || names[0] == "Unnamed: 0" {
-		l.Columns[0].Use = layout.RowNames
-	}
-	l.MakeNamesUnique()
 }
 
 // addUnnamedColumns is given the cells that the first rows use and have. Only

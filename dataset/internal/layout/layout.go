@@ -1,5 +1,5 @@
 // Package layout is what the file formats have in common: the reader of a format
-// turns the head of a file into a [Layout], which then gives its rows as text.
+// turns the head of a file into a [Layout], which then gives its rows.
 package layout
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -40,6 +41,8 @@ type Hints struct {
 	FirstIndex         *int  // the lowest, or nil
 	UsedIndexes        bool  // LIBSVM indexes that are not used need no column
 	Missing            []string
+	Sheet              string // of a workbook
+	MaxMemory          int64
 	MultiLabel         bool // the task
 	SeveralColumns     bool // an option names a column other than a feature
 
@@ -47,6 +50,7 @@ type Hints struct {
 	Targets      []string        // of the model
 	Positional   bool            // the model's training file had no header
 	DecimalComma bool            // that file had decimal commas
+	Percentages  bool            // it had numbers with the unit %
 	Categories   map[string]bool // of all the model's columns
 }
 
@@ -64,6 +68,9 @@ type Layout struct {
 	Notes      Notes
 	// NewParser starts a pass. The parser may add notes on what it passed over.
 	NewParser func(*source.Lines, *Notes) Parser
+	// Pass stands in for NewParser where the rows are not the lines of the file.
+	Pass func(ctx context.Context, visit func(*Row) error) (Ending, error)
+	Rows int // if that is known before a pass, or else 0
 }
 
 // A Parser reads the rows of one format.
@@ -82,7 +89,11 @@ type Column struct {
 	Omitted  []byte       // the cell that a sparse row leaves out
 	Declared []string     // the values of a nominal attribute
 	Dates    cell.Pattern // of a date attribute
+	Opaque   string       // what the column is, such as "nested", if its cells cannot be read
 }
+
+// Nested is [Column.Opaque] for lists, maps and records.
+const Nested = "nested"
 
 // A Use is what a file says that a column is for.
 type Use int
@@ -124,6 +135,26 @@ func (l *Layout) Add(name string) *Column {
 	return c
 }
 
+// AddNamed adds the columns of a table that has names.
+func (l *Layout) AddNamed(names []string) error {
+	if len(names) > MaxColumns {
+		return fmt.Errorf("there are %d columns, over the limit of %d", len(names), MaxColumns)
+	}
+	if len(names) == 0 {
+		return errors.New("there are no columns")
+	}
+	for _, name := range names {
+		l.Add(strings.Join(strings.Fields(strings.ToValidUTF8(name, "\ufffd")), " "))
+	}
+	// R and pandas write row names without a heading; pandas reads that back as "Unnamed: 0".
+	if names[0] == "" || names[0] == "Unnamed: 0" {
+		l.Columns[0].Use = RowNames
+	}
+	l.Named = true
+	l.MakeNamesUnique()
+	return nil
+}
+
 // MakeNamesUnique numbers the second and later columns of one name.
 func (l *Layout) MakeNamesUnique() {
 	taken, uses := map[string]bool{}, map[string]int{}
@@ -155,6 +186,9 @@ type Ending struct {
 
 // EachRow passes over the rows until visit fails.
 func (l *Layout) EachRow(ctx context.Context, file *source.File, visit func(*Row) error) (end Ending, err error) {
+	if l.Pass != nil {
+		return l.Pass(ctx, visit)
+	}
 	lines, err := file.Pass(ctx, l.DataAfter)
 	if err != nil {
 		return end, err

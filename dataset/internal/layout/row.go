@@ -13,11 +13,16 @@ type Row struct {
 	Cells   [][]byte
 	Sparse  bool
 	Columns []int // in a sparse row, the column of each cell
+	// Numbers is empty unless the source has types. It then has the value of each cell that
+	// is a number, and NaN for the others. [Row.Text] spells such a cell; Cells does not.
+	Numbers []float64
+
+	text []byte // of the cells that had to be spelled
 }
 
 // Reset starts another row.
 func (r *Row) Reset(line int, sparse bool) {
-	*r = Row{Line: line, Cells: r.Cells[:0], Sparse: sparse, Columns: r.Columns[:0]}
+	*r = Row{Line: line, Cells: r.Cells[:0], Sparse: sparse, Columns: r.Columns[:0], Numbers: r.Numbers[:0], text: r.text[:0]}
 }
 
 // Add appends a cell to a sparse row.
@@ -42,7 +47,7 @@ func (r *Row) CellOf(c *Column) []byte {
 	if i < 0 || i >= len(r.Cells) {
 		return c.Omitted
 	}
-	return r.Cells[i]
+	return r.Text(i)
 }
 
 // RepeatedColumn finds a column that has two cells in a sparse row.

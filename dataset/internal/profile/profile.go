@@ -55,6 +55,8 @@ type Profile struct {
 	Patterned   int    // cells that fit the offered pattern
 
 	Undeclared Sample // the first word that is not allowed
+
+	spelled []byte // the last number that needed a text
 }
 
 // Filled counts the cells that are not missing.
@@ -85,13 +87,32 @@ func (p *Profile) FirstOtherThan(usual Form) Sample {
 // Add counts a cell that is not missing, and comes the given number of times.
 // It returns the ordinal of a word, or the bits of a number's likely value.
 func (p *Profile) Add(text []byte, line, times int) uint64 {
+	f, value := p.formOf(text, line)
+	return p.count(f, value, text, line, times)
+}
+
+// AddNumber is [Profile.Add] for a finite number from a source with types. No decimal mark
+// can change its value, and it is spelled only where its text is needed.
+func (p *Profile) AddNumber(v float64, line int) uint64 {
+	var text []byte
+	if p.AllWords || p.IsTarget || !p.Dates.IsZero() || !p.Offered.IsZero() || p.Count[Number] == 0 {
+		p.spelled = cell.AppendNumber(p.spelled[:0], v)
+		text = p.spelled
+	}
+	if p.AllWords || !p.Dates.IsZero() {
+		return p.Add(text, line, 1)
+	}
+	return p.count(Number, v, text, line, 1)
+}
+
+// count adds a cell of a known form. A number may lack its text; see [Profile.AddNumber].
+func (p *Profile) count(f Form, value float64, text []byte, line, times int) uint64 {
 	p.Cells += times
 	if !p.Offered.IsZero() {
 		if _, ok := p.Offered.Parse(text); ok {
 			p.Patterned += times
 		}
 	}
-	f, value := p.formOf(text, line)
 	if p.Count[f] == 0 {
 		p.First[f].keep(line, text)
 	}

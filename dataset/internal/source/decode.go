@@ -16,11 +16,17 @@ import (
 
 var errNotText = errors.New("not a text file")
 
+// The first bytes of the binary formats that have a reader.
+const (
+	ParquetMagic = "PAR1\x15"
+	ZipMagic     = "PK\x03\x04"
+)
+
 // binaryFormats are the files most often given in place of a text file.
 var binaryFormats = []struct{ magic, advice string }{
-	{"PK\x03\x04", "it is a workbook or a zip archive; save it as CSV, or unpack it"},
-	{"\xd0\xcf\x11\xe0", "it is an Excel workbook; save it as CSV"},
-	{"PAR1\x15", "it is a Parquet file; save it as CSV"},
+	{ZipMagic, "it is a workbook or a zip archive; a workbook is read by package dataset/xlsx, and must not be compressed again"},
+	{"\xd0\xcf\x11\xe0", "it is an old Excel workbook, or one with a password; save it as CSV, or as .xlsx without a password"},
+	{ParquetMagic, "it is a Parquet file, which is read by package dataset/parquet, and must not be compressed again"},
 	{"\xfd7zXZ", "it is compressed with xz; unpack it"},
 	{"\x28\xb5\x2f\xfd", "it is compressed with zstd; unpack it"},
 	{"%PDF-", "it is a PDF document"},
@@ -50,7 +56,7 @@ func decode(r io.Reader, charset encoding.Encoding) (io.Reader, error) {
 	}
 	r, head = peek(transform.NewReader(r, unicode.BOMOverride(charset.NewDecoder())))
 	if looksBinary(head) {
-		return nil, fmt.Errorf("%w: it holds binary data, where CSV, ARFF or LIBSVM is needed", errNotText)
+		return nil, fmt.Errorf("%w: it holds binary data, and starts like no format that is read", errNotText)
 	}
 	return r, nil
 }

@@ -46,6 +46,21 @@ func Open(ctx context.Context, path string, charset encoding.Encoding) (*File, e
 	return Spool(ctx, f, charset)
 }
 
+// InMemory returns the File with the given content.
+func InMemory(content []byte, charset encoding.Encoding) *File {
+	return &File{data: bytes.NewReader(content), size: int64(len(content)), charset: charset, Close: func() error { return nil }}
+}
+
+// Bytes returns the content as it is stored.
+func (f *File) Bytes() *io.SectionReader { return io.NewSectionReader(f.data, 0, f.size) }
+
+// HasPrefix reports whether the stored content starts with magic.
+func (f *File) HasPrefix(magic string) bool {
+	start := make([]byte, len(magic))
+	n, _ := f.data.ReadAt(start, 0) // An error comes again when the file is read.
+	return string(start[:n]) == magic
+}
+
 // spoolMemory is the length from which Spool uses a temporary file.
 const spoolMemory = 1 << 20
 
@@ -65,10 +80,10 @@ func Spool(ctx context.Context, stream io.Reader, charset encoding.Encoding) (*F
 		return nil, err
 	}
 	if len(head) < spoolMemory {
-		return &File{data: bytes.NewReader(head), size: int64(len(head)), charset: charset, Close: func() error { return nil }}, nil
+		return InMemory(head, charset), nil
 	}
 	// An endless binary stream must not fill the disk.
-	if _, err := decode(bytes.NewReader(head), charset); errors.Is(err, errNotText) {
+	if _, err := decode(bytes.NewReader(head), charset); errors.Is(err, errNotText) && !bytes.HasPrefix(head, []byte(ParquetMagic)) && !bytes.HasPrefix(head, []byte(ZipMagic)) {
 		return nil, err
 	}
 	return spoolToDisk(io.MultiReader(bytes.NewReader(head), r), charset)
@@ -92,12 +107,12 @@ func spoolToDisk(r io.Reader, charset encoding.Encoding) (*File, error) {
 
 // Head returns the lines after the given one, for a look at the first few.
 func (f *File) Head(ctx context.Context, after int) (*Lines, error) {
-	return f.lines(ctx, io.NewSectionReader(f.data, 0, f.size), after)
+	return f.lines(ctx, f.Bytes(), after)
 }
 
 // Pass is like [File.Head] for reading to the end, and reports its progress.
 func (f *File) Pass(ctx context.Context, after int) (*Lines, error) {
-	r := io.NewSectionReader(f.data, 0, f.size)
+	r := f.Bytes()
 	var done int64
 	return f.lines(ctx, readerFunc(func(p []byte) (int, error) {
 		n, err := r.Read(p)

@@ -17,24 +17,42 @@ func FoldName(name string) string {
 	return strings.Join(words, " ")
 }
 
+// joinWords removes the spaces of a folded name, so that "sepal_length" is like a field
+// called SepalLength. Those between digits stay: "x1_1" is not "x11".
+func joinWords(folded string) string {
+	joined := make([]byte, 0, len(folded))
+	for i := range len(folded) {
+		if folded[i] != ' ' || isDigit(folded[i-1]) && isDigit(folded[i+1]) {
+			joined = append(joined, folded[i])
+		}
+	}
+	return string(joined)
+}
+
 // Names finds columns by name.
 type Names struct {
 	exact  map[string]int
 	folded map[string]int // -1 where several names fold alike
+	joined map[string]int // the same, after joinWords
 }
 
 // NewNames indexes a list of names.
 func NewNames(names []string) Names {
-	x := Names{make(map[string]int, len(names)), make(map[string]int, len(names))}
+	x := Names{make(map[string]int, len(names)), make(map[string]int, len(names)), make(map[string]int, len(names))}
 	for i, name := range names {
 		x.exact[name] = i
 		key := FoldName(name)
-		if _, taken := x.folded[key]; taken || key == "" {
-			i = -1
-		}
-		x.folded[key] = i
+		setIfUnique(x.folded, key, i)
+		setIfUnique(x.joined, joinWords(key), i)
 	}
 	return x
+}
+
+func setIfUnique(index map[string]int, key string, i int) {
+	if _, taken := index[key]; taken || key == "" {
+		i = -1
+	}
+	index[key] = i
 }
 
 // Find returns the index of a name, or else of the only one like it, or -1.
@@ -42,7 +60,14 @@ func (x Names) Find(name string) int {
 	if i, ok := x.exact[name]; ok {
 		return i
 	}
-	if i, ok := x.folded[FoldName(name)]; ok && !strings.HasPrefix(name, "-") { // "-1" is not "1".
+	if strings.HasPrefix(name, "-") { // "-1" is not "1".
+		return -1
+	}
+	key := FoldName(name)
+	if i, ok := x.folded[key]; ok {
+		return i
+	}
+	if i, ok := x.joined[joinWords(key)]; ok {
 		return i
 	}
 	return -1

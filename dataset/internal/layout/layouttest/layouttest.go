@@ -26,7 +26,7 @@ func show(ctx context.Context, read layout.Reader, text string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	l, err := read(ctx, file, layout.Hints{})
+	l, err := read(ctx, file, layout.Hints{MaxMemory: 1 << 30})
 	if err != nil {
 		return "", err
 	}

@@ -1,0 +1,114 @@
+package layout
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/golearnelm/elm/internal/data/cell"
+)
+
+// A source with types fills its rows by the methods below. All but numbers become the text that
+// a file would have; a number stays one, since spelling it takes longer than all the rest.
+
+// Number returns the i'th cell, if it came as a number.
+func (r *Row) Number(i int) (float64, bool) {
+	if i >= len(r.Numbers) {
+		return 0, false
+	}
+	return r.Numbers[i], !math.IsNaN(r.Numbers[i])
+}
+
+// Text returns the i'th cell as text.
+func (r *Row) Text(i int) []byte {
+	if v, ok := r.Number(i); ok && r.Cells[i] == nil {
+		r.Cells[i] = r.keep(cell.AppendNumber(r.text, v))
+	}
+	return r.Cells[i]
+}
+
+// keep takes r.text with one more cell, and returns that cell.
+func (r *Row) keep(extended []byte) []byte {
+	added := extended[len(r.text):]
+	r.text = extended
+	return added
+}
+
+func (r *Row) appendCell(text []byte, v float64) {
+	r.Cells, r.Numbers = append(r.Cells, text), append(r.Numbers, v)
+}
+
+// AppendMissing appends a missing cell.
+func (r *Row) AppendMissing() { r.appendCell(nil, math.NaN()) }
+
+// AppendText appends a text, which must not change while the row is in use.
+func (r *Row) AppendText(text []byte) {
+	if !utf8.Valid(text) {
+		text = bytes.ToValidUTF8(text, []byte(string(utf8.RuneError)))
+	}
+	r.appendCell(cell.Trim(text), math.NaN())
+}
+
+// AppendString appends a text.
+func (r *Row) AppendString(text string) { r.AppendText(r.keep(append(r.text, text...))) }
+
+// AppendFloat appends a number, or a missing cell for NaN.
+func (r *Row) AppendFloat(v float64) {
+	if math.IsInf(v, 0) {
+		r.AppendString(strconv.FormatFloat(v, 'g', -1, 64)) // As text, it is refused where it matters.
+		return
+	}
+	r.appendCell(nil, v)
+}
+
+// AppendInt appends a whole number. A long one keeps its digits, in case it is a code.
+func (r *Row) AppendInt(n int64) {
+	if -cell.MaxExact <= n && n <= cell.MaxExact {
+		r.appendCell(nil, float64(n))
+		return
+	}
+	r.appendCell(r.keep(strconv.AppendInt(r.text, n, 10)), math.NaN())
+}
+
+// AppendUint is [Row.AppendInt] for a number without a sign.
+func (r *Row) AppendUint(n uint64) {
+	if n <= math.MaxInt64 {
+		r.AppendInt(int64(n))
+		return
+	}
+	r.appendCell(r.keep(strconv.AppendUint(r.text, n, 10)), math.NaN())
+}
+
+// AppendDecimal appends a number that a program has written, and so has a decimal point or
+// none. Any other text is appended as it is.
+func (r *Row) AppendDecimal(text []byte) {
+	v, ok := cell.ParsePlain(text, '.')
+	if ok && math.Abs(v) < cell.MaxExact {
+		r.appendCell(nil, v)
+		return
+	}
+	r.AppendText(text)
+}
+
+// AppendBool appends a truth value.
+func (r *Row) AppendBool(b bool) { r.AppendString(strconv.FormatBool(b)) }
+
+// AppendTime appends a time, with the hour of its own zone.
+func (r *Row) AppendTime(t time.Time) { r.appendCell(r.keep(cell.AppendTime(r.text, t)), math.NaN()) }
+
+// SetRows gives a table n rows that are in memory. The function fill appends the cells of one.
+func (l *Layout) SetRows(n int, fill func(r *Row, i int)) {
+	l.Rows = n
+	l.Pass = func(_ context.Context, visit func(*Row) error) (end Ending, err error) {
+		var r Row
+		for i := 0; i < n && err == nil; i++ {
+			r.Reset(i+1, false)
+			fill(&r, i)
+			err = visit(&r)
+		}
+		return end, err
+	}
+}
