@@ -8,6 +8,7 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
+	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/grid"
@@ -29,6 +30,9 @@ func (t *table) recordReadings() {
 		c.reading.Unit = cmp.Or(c.unit, c.trainedUnit)
 		if c.kind != Categorical {
 			c.reading.Dates = c.Dates
+		}
+		if c.role == RoleTarget { // which every view for training has
+			c.reading.Notices = t.notices(advice.Words{})
 		}
 	}
 }

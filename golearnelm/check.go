@@ -78,6 +78,10 @@ func (r *recipe) searched(name setting, key string, v float64, grid []float64, s
 
 // record writes a setting down as text, unless it is off or empty.
 func (r *recipe) record(key string, value any) {
+	if name, ok := value.(string); ok && name != "" { // such as a column that is called "false"
+		r.Record[key] = name
+		return
+	}
 	switch text := fmt.Sprint(value); text {
 	case "", "false", "[]", "map[]":
 	case fmt.Sprint(float64(Auto)):

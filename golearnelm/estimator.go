@@ -34,6 +34,7 @@ type fitted struct {
 	*train.Fitted
 	features []table.Column
 	lambda2  float64
+	origin
 	// soft tells that the model was fitted with SoftScores, on classes that suit it.
 	soft bool
 }

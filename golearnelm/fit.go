@@ -30,6 +30,7 @@ func fit(ctx context.Context, e Estimator, earlier *fitted, data Data, list []Op
 	if err := data.read(&r.Input, o); err != nil {
 		return nil, err
 	}
+	found := watch(&r.Input)
 	var outcome *train.Fitted
 	var err error
 	switch {
@@ -44,7 +45,7 @@ func fit(ctx context.Context, e Estimator, earlier *fitted, data Data, list []Op
 		return nil, err
 	}
 	f := newFitted(outcome, r.softScores)
-	f.lambda2 = r.lambda2
+	f.lambda2, f.origin = r.lambda2, *found
 	return f, nil
 }
 

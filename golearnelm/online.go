@@ -56,7 +56,7 @@ func (s *Statistics) Estimator() (Updater, error) {
 
 var (
 	innerCapital = regexp.MustCompile(`\B[A-Z]`)
-	mapEntry     = regexp.MustCompile(`(?s)(.*?):([0-9][0-9.e+-]*)( |$)`)
+	mapEntry     = regexp.MustCompile(`(?s)("(?:[^"\\]|\\.)*"|.*?):([0-9][0-9.e+-]*)( |$)`)
 )
 
 // recordKey returns the name under which a setting is recorded.
@@ -77,7 +77,11 @@ func restore(field reflect.Value, text string) bool {
 	case *map[string]float64:
 		*v = make(map[string]float64)
 		for _, entry := range mapEntry.FindAllStringSubmatch(strings.TrimSuffix(strings.TrimPrefix(text, "map["), "]"), -1) {
-			(*v)[entry[1]], _ = strconv.ParseFloat(entry[2], 64) // a zero is refused by the fit
+			label, err := strconv.Unquote(entry[1])
+			if err != nil || entry[1][0] != '"' {
+				label = entry[1]
+			}
+			(*v)[label], _ = strconv.ParseFloat(entry[2], 64) // a zero is refused by the fit
 		}
 	case *[]float64:
 		for word := range strings.FieldsSeq(strings.Trim(text, "[]")) {

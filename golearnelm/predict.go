@@ -95,6 +95,9 @@ func (e *estimator) apply(g base.FixedDataGrid, kind outputKind) (*grid.Table, d
 	if err != nil {
 		return nil, dense.Matrix{}, prefixed(err)
 	}
+	if err := e.fitted.checkFiltered(t); err != nil {
+		return nil, dense.Matrix{}, prefixed(err)
+	}
 	out, err := e.fitted.apply(t, nil, kind)
 	return t, out, prefixed(err)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"path/filepath"
 	"reflect"
@@ -16,6 +17,7 @@ import (
 	"github.com/sjwhitworth/golearn/base"
 	"github.com/sjwhitworth/golearn/filters"
 	"github.com/sjwhitworth/golearn/meta"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
@@ -180,5 +182,91 @@ func TestEnsemblesOnAFileThatLacksClassesAndCategories(t *testing.T) {
 		if got := base.GetClass(classes, 0) + base.GetClass(classes, 1); got != "rq" {
 			t.Errorf("%s predicts %q", name, got)
 		}
+	}
+}
+
+// shrinking is a filter from numbers to numbers.
+type shrinking struct{ attributes []base.FilteredAttribute }
+
+func (*shrinking) Train() error   { return nil }
+func (*shrinking) String() string { return "shrinking" }
+
+func (f *shrinking) AddAttribute(a base.Attribute) error {
+	f.attributes = append(f.attributes, base.FilteredAttribute{Old: a, New: base.NewFloatAttribute(a.GetName())})
+	return nil
+}
+
+func (f *shrinking) GetAttributesAfterFiltering() []base.FilteredAttribute { return f.attributes }
+
+func (*shrinking) Transform(old, _ base.Attribute, cell []byte) []byte {
+	if old.GetType() != base.Float64Type {
+		return cell
+	}
+	return base.PackFloatToBytes(base.UnpackBytesToFloat(cell) / 10)
+}
+
+func TestRawRowsForAModelOfRescaledOnes(t *testing.T) {
+	raw, err := dataset.Load("../testdata/iris.csv")
+	check(t, err)
+	filter := new(shrinking)
+	for _, a := range base.NonClassFloatAttributes(raw) {
+		check(t, filter.AddAttribute(a))
+	}
+	filtered := base.NewLazilyFilteredInstances(raw, filter)
+	e := golearnelm.NewELM()
+	e.Neurons = 8
+	check(t, e.Fit(base.NewInstancesViewFromAttrs(filtered, filtered.AllAttributes())))
+	_, err = e.Predict(raw)
+	wantCause(t, err, "apply that filter to these rows too")
+	for _, g := range []base.FixedDataGrid{filtered, base.NewDenseCopy(filtered)} {
+		_, err = e.Predict(g)
+		check(t, err)
+	}
+}
+
+func TestTheReadersNoticesAreInTheReport(t *testing.T) {
+	f, err := dataset.OpenReader(t.Context(), strings.NewReader(parcels), dataset.Missing("-1"))
+	check(t, err)
+	defer f.Close()
+	g, err := f.Grid(t.Context())
+	check(t, err)
+	view, notices := base.NewInstancesViewFromVisible(g, []int{3, 2, 1}, g.AllAttributes()), f.Summary().Notices
+	for _, data := range []golearnelm.Data{golearnelm.FromGrid(view), golearnelm.FromStream(f.Batches(t.Context()))} {
+		e := golearnelm.NewELM()
+		e.Neurons = 8
+		check(t, e.FitContext(t.Context(), data))
+		if r := e.Report(); len(notices) == 0 || !slices.Equal(r.Notes, slices.Concat(notices, r.NotesFor(nil))) {
+			t.Errorf("the notes are %q, and the notices %q", r.Notes, notices)
+		}
+	}
+}
+
+func TestAnyLabelsWeightComesBackFromStatistics(t *testing.T) {
+	weights := map[string]float64{"ratio 1:2 mix": 3, `"a":4 b`: 2, `c\`: 0.5, "'d'": 6, "line\nend]": 1e-7, "caf\xe9": 5, "plain": 7}
+	labels := slices.Sorted(maps.Keys(weights))
+	x := mat.NewDense(len(labels), 1, []float64{1, 2, 3, 4, 5, 6, 7})
+	e := golearnelm.NewELM()
+	e.Neurons, e.ClassWeights = 4, weights
+	check(t, e.FitContext(t.Context(), golearnelm.FromLabels(x, labels)))
+	s, err := e.Statistics()
+	check(t, err)
+	again, err := s.Estimator()
+	check(t, err)
+	if got := again.(*golearnelm.ELM).ClassWeights; !maps.Equal(got, weights) {
+		t.Errorf("the weights come back as %#v", got)
+	}
+}
+
+func TestAMissingDateIsMissingInAnyGrid(t *testing.T) {
+	const text = "closed,y\n1900-01-01,9.5\n1900-01-01,9.5\n2023-06-01,1.5\n2023-07-01,2.5\n"
+	training := readText(t, text, dataset.Missing("1900-01-01"))
+	e := golearnelm.NewELMRegressor()
+	e.Neurons = 8
+	check(t, e.Fit(training))
+	want, err := e.Scores(training)
+	check(t, err)
+	got, err := e.Scores(readText(t, text))
+	if err != nil || !mat.Equal(got, want) {
+		t.Errorf("without the option the scores are %v, want %v (%v)", got, want, err)
 	}
 }

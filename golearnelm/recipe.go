@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/encode"
@@ -65,11 +66,23 @@ func (r *recipe) classify(s ClassSettings) *recipe {
 	}
 	r.Input.Classify, r.softScores = true, s.SoftScores
 	r.Rules.ClassWeights, r.Rules.Balanced = s.ClassWeights, s.Balanced
-	r.record("class_weights", s.ClassWeights)
+	r.record("class_weights", quoteLabels(s.ClassWeights))
 	r.record("balanced", s.Balanced)
 	r.record(softScoresKey, s.SoftScores)
 	r.decision(s.Positive, s.Threshold)
 	return r
+}
+
+// quoteLabels puts in quotes the labels that could be misread in a printed map.
+func quoteLabels(weights map[string]float64) map[string]float64 {
+	printable := make(map[string]float64, len(weights))
+	for label, w := range weights {
+		if quoted := strconv.Quote(label); strings.ContainsAny(quoted, ` :\`) {
+			label = quoted
+		}
+		printable[label] = w
+	}
+	return printable
 }
 
 func (r *recipe) decision(positive string, threshold float64) {

@@ -51,7 +51,8 @@ type Report struct {
 	// each step.
 	Loss, HoldoutLoss []float64
 
-	// Notes are sentences for people, on anything that they should know.
+	// Notes are sentences for people, on anything that they should know. They begin
+	// with the notices of the file that the rows came from.
 	Notes []string
 	notes []*advice.Message
 }
@@ -68,8 +69,9 @@ const (
 	ConsensusMode ShardMode = "consensus"
 )
 
-// NotesFor returns the notes with each setting called by the name that a program
-// gives it, such as its own flag for "MaxNeurons".
+// NotesFor returns the fit's own notes, with each setting called by the name that a program
+// gives it, such as its flag for "MaxNeurons". File.NoticesFor of package dataset does the same
+// for the file's notices.
 func (r Report) NotesFor(name func(setting string) string) []string {
 	var words advice.Words
 	if name != nil {
@@ -100,6 +102,6 @@ func (f *fitted) report() Report {
 		Precision: f.Model.Precision(),
 		Loss:      slices.Clone(solver.Loss), HoldoutLoss: slices.Clone(solver.HoldoutLoss), notes: t.Notes,
 	}
-	r.Notes = r.NotesFor(nil)
+	r.Notes = slices.Concat(f.notices, r.NotesFor(nil))
 	return r
 }

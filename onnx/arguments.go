@@ -72,7 +72,7 @@ func (g *graph) awkward(f sparsemodel.Feature, x value) []value {
 	inputs := []value{g.op("Where", missing, g.scalar(f.Fill[0]), x)}
 	if f.TailScale != 0 {
 		x = g.op("Where", missing, g.scalar(f.Fill[1]), x)
-		x = g.asinh(g.op("Div", g.op("Sub", x, g.scalar(f.TailCentre)), g.scalar(f.TailScale)))
+		x = g.asinh(g.op("Div", g.minus(x, f.TailCentre), g.scalar(f.TailScale)))
 		inputs = append(inputs, g.op("Clip", x, g.scalar(f.TailLow), g.scalar(f.TailHigh)))
 	}
 	if f.MarksMissing {
@@ -102,7 +102,7 @@ func (l layer) constant(inputs []int) []float64 {
 
 // product returns what the numbers add to that constant.
 func (g *graph) product(l layer, n numbers) value {
-	x := g.op("Mul", g.op("Sub", g.across("Concat", n.columns...), g.vector(n.offset)), g.vector(n.scale))
+	x := g.op("Mul", g.minus(g.across("Concat", n.columns...), n.offset...), g.vector(n.scale))
 	x = g.op("Clip", x, g.scalar(-encode.Limit), g.scalar(encode.Limit))
 	product := g.op("MatMul", x, g.matrix(dense.PickRows(l.weights, n.inputs)))
 	if !l.gaussian {

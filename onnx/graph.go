@@ -2,6 +2,10 @@ package onnx
 
 import (
 	"strconv"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/dense"
 )
@@ -40,7 +44,7 @@ func (g *graph) fresh(kind string) value {
 }
 
 func (g *graph) input(name, doc string, t elementType) value {
-	g.inputs = append(g.inputs, valueInfoProto(name, doc, t, 1))
+	g.inputs = append(g.inputs, valueInfoProto(name, doc, t, shapeProto("rows", 1)))
 	return name
 }
 
@@ -48,7 +52,7 @@ func (g *graph) input(name, doc string, t elementType) value {
 func (g *graph) output(name, doc string, v value, t elementType, dimensions ...int) {
 	name = g.unique(name)
 	g.nodes = append(g.nodes, nodeProto("", "Identity", []value{v}, name, nil))
-	g.outputs = append(g.outputs, valueInfoProto(name, doc, t, dimensions...))
+	g.outputs = append(g.outputs, valueInfoProto(name, doc, t, shapeProto("rows", dimensions...)))
 }
 
 // op applies an operator that needs no attributes.
@@ -73,6 +77,12 @@ func (g *graph) sum(z value, parts []value) value {
 		z = g.op("Add", z, part)
 	}
 	return z
+}
+
+// minus subtracts constants from each row. It avoids Sub, which ONNX Runtime drops if its constant
+// is 0 in float32, as 1e-50 is.
+func (g *graph) minus(x value, constants ...float64) value {
+	return g.op("Sum", x, g.vector(floats.ScaleTo(make([]float64, len(constants)), -1, constants)))
 }
 
 func (g *graph) cast(v value, to elementType) value {
@@ -101,6 +111,23 @@ func (g *graph) integers(v ...int) value {
 
 func (g *graph) strings(v []string) value {
 	name := g.fresh("constant")
-	g.constants = append(g.constants, stringTensor(name, v))
+	g.constants = append(g.constants, stringTensor(name, allToUTF8(v)))
 	return name
+}
+
+// toUTF8 returns a text as ONNX requires it. One that is not UTF-8 is taken for Windows-1252,
+// which has all the letters of Latin-1.
+func toUTF8(text string) string {
+	if !utf8.ValidString(text) {
+		text, _ = charmap.Windows1252.NewDecoder().String(text) // every byte has a meaning
+	}
+	return text
+}
+
+func allToUTF8(texts []string) []string {
+	converted := make([]string, len(texts))
+	for i, text := range texts {
+		converted[i] = toUTF8(text)
+	}
+	return converted
 }

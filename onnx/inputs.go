@@ -1,9 +1,12 @@
 package onnx
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -13,30 +16,28 @@ import (
 // numbers, or a vector of the indexes of categories, in which the number of categories
 // stands for an unseen one.
 func (g *graph) addInputs(m *sparsemodel.Model) []value {
-	features, reading := m.Features(), m.Reading()
+	features, readings := m.Features(), cell.Readings(m.Reading())
 	cells := make([]value, len(features))
 	for j, f := range features {
-		switch {
-		case len(f.Categories) > 0:
-			cells[j] = g.categoryInput(f, reading, func(text string) float64 { return m.Category(j, text) })
-		case reading.Dates[f.Name] != "":
-			cells[j] = g.input(f.Name, "days since 1899-12-30; NaN is missing", doubleType)
-		default:
-			cells[j] = g.numberInput(f.Name, reading)
+		if len(f.Categories) > 0 {
+			cells[j] = g.categoryInput(f, readings.Missing, func(text string) float64 { return m.Category(j, text) })
+		} else {
+			cells[j] = g.numberInput(f.Name, readings.Of(f.Name))
 		}
 	}
 	return cells
 }
 
-// numberInput makes NaN of the missing words that are numbers, such as -999.
-func (g *graph) numberInput(name string, reading sparsemodel.Reading) value {
-	x := g.input(name, "a number; NaN is missing", doubleType)
-	mark := cell.Reading{DecimalComma: reading.DecimalComma}.Mark()
-	for _, word := range reading.Missing {
-		sentinel, ok := cell.ParsePlain([]byte(word), mark)
-		if ok {
-			x = g.op("Where", g.op("Equal", x, g.scalar(sentinel)), g.scalar(math.NaN()), x)
-		}
+// numberInput makes NaN of the missing words that are values, such as -999 or 1900-01-01.
+func (g *graph) numberInput(name string, reading cell.Reading) value {
+	doc, tolerance := "a number; NaN is missing", 0.0
+	if !reading.Dates.IsZero() {
+		doc, tolerance = "days since 1899-12-30; NaN is missing", 1e-8 // a millisecond, for other programs' rounding
+	}
+	x := g.input(name, doc, doubleType)
+	for _, sentinel := range reading.Sentinels() {
+		isSentinel := g.op("LessOrEqual", g.op("Abs", g.minus(x, sentinel)), g.scalar(tolerance))
+		x = g.op("Where", isSentinel, g.scalar(math.NaN()), x)
 	}
 	return x
 }
@@ -46,24 +47,39 @@ var commonWords = []string{"", "?", "NA", "N/A", "NaN", "null", "None", "true", 
 
 // categoryInput looks texts up in a list. No standard operator folds text as a model
 // does, so the list has the likely spellings, each with the index that find gives it.
-func (g *graph) categoryInput(f sparsemodel.Feature, reading sparsemodel.Reading, find func(string) float64) value {
-	var spellings []string
-	for _, word := range slices.Concat(f.Categories, reading.Missing, commonWords) {
-		lower := strings.ToLower(word)
-		spellings = append(spellings, word, lower, strings.ToUpper(word), capitalised(lower))
-	}
-	slices.Sort(spellings)
-	var keys []string
-	var indexes []int
-	for _, text := range slices.Compact(spellings) {
-		index := find(text)
-		if !math.IsNaN(index) {
-			keys, indexes = append(keys, text), append(indexes, int(index))
+func (g *graph) categoryInput(f sparsemodel.Feature, missing []string, find func(string) float64) value {
+	index := make(map[string]int)
+	for _, word := range slices.Concat(f.Categories, missing, commonWords) {
+		for _, text := range spellings(toUTF8(word)) {
+			i := find(text)
+			if math.IsNaN(i) && !utf8.ValidString(word) {
+				i = find(word)
+			}
+			if !math.IsNaN(i) {
+				index[text] = int(i)
+			}
 		}
+	}
+	keys := slices.Sorted(maps.Keys(index))
+	indexes := make([]int, len(keys))
+	for k, key := range keys {
+		indexes[k] = index[key]
 	}
 	text := g.input(f.Name, "a category; an empty or unseen one is missing", stringType)
 	return g.node(mlDomain, "LabelEncoder", []value{g.op("Squeeze", text, g.integers(1))},
 		stringsAttribute("keys_strings", keys), intsAttribute("values_int64s", indexes), intAttribute("default_int64", len(f.Categories)))
+}
+
+// spellings returns the likely forms of a category. Those of a code include what Python
+// prints for it as an integer and as a float, since pandas reads it as one.
+func spellings(word string) []string {
+	lower := strings.ToLower(word)
+	all := []string{word, lower, strings.ToUpper(word), capitalised(lower)}
+	if v, ok := cell.ParsePlain([]byte(word), '.'); ok {
+		plain := cell.FoldCategory(word)
+		all = append(all, plain, plain+".0", strconv.FormatFloat(v, 'e', -1, 64))
+	}
+	return all
 }
 
 func capitalised(word string) string {

@@ -30,7 +30,8 @@ func Marshal(m *sparsemodel.Model) ([]byte, error) {
 		names[j] = f.Name
 	}
 	g := newGraph(names)
-	g.addOutputs(table.TaskOf(m), spec, g.scores(spec, g.addInputs(m)))
+	scores := g.inBlocks(g.addInputs(m), m.Outputs(), func(body *graph, cells []value) value { return body.scores(spec, cells) })
+	g.addOutputs(table.TaskOf(m), spec, scores)
 	file := modelProto(g)
 	if len(file) > math.MaxInt32 {
 		return nil, fmt.Errorf("onnx: the file would take %d MiB, but the format holds at most 2048", len(file)>>20)

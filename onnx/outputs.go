@@ -62,6 +62,6 @@ func (g *graph) decide(spec sparsemodel.Spec, scores, probabilities value) value
 
 // describe adds a list to the metadata, in JSON.
 func (g *graph) describe(key string, list []string) {
-	text, _ := json.Marshal(list) // strings always encode
+	text, _ := json.Marshal(allToUTF8(list)) // strings always encode
 	g.metadata = append(g.metadata, entryProto(key, string(text)))
 }

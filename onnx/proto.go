@@ -46,6 +46,7 @@ type elementType int
 const (
 	int64Type  elementType = 7
 	stringType elementType = 8
+	boolType   elementType = 9
 	doubleType elementType = 11
 )
 
@@ -88,13 +89,21 @@ func stringsAttribute(name string, list []string) message {
 	return message{}.text(1, name).text(9, list...).integer(20, 8)
 }
 
-// valueInfoProto describes a tensor with any number of rows, and with the given
-// further dimensions.
-func valueInfoProto(name, doc string, t elementType, dimensions ...int) message {
-	shape := message{}.messages(1, message{}.text(2, "rows"))
+func graphAttribute(name string, graph message) message {
+	return message{}.text(1, name).messages(6, graph).integer(20, 5)
+}
+
+// shapeProto returns a TensorShapeProto whose first dimension has a name, and any size.
+func shapeProto(first string, dimensions ...int) message {
+	shape := message{}.messages(1, message{}.text(2, first))
 	for _, n := range dimensions {
 		shape = shape.messages(1, message{}.integer(1, n))
 	}
+	return shape
+}
+
+// valueInfoProto describes a tensor. An empty shape is that of a scalar.
+func valueInfoProto(name, doc string, t elementType, shape message) message {
 	tensor := message{}.integer(1, int(t)).messages(2, shape)
 	return message{}.text(1, name).messages(2, message{}.messages(1, tensor)).text(3, doc)
 }
@@ -111,9 +120,12 @@ const (
 	mlOpset   = 3
 )
 
+func graphProto(name string, g *graph) message {
+	return message{}.messages(1, g.nodes...).text(2, name).messages(5, g.constants...).messages(11, g.inputs...).messages(12, g.outputs...)
+}
+
 func modelProto(g *graph) message {
-	body := message{}.messages(1, g.nodes...).text(2, "elm").messages(5, g.constants...).messages(11, g.inputs...).messages(12, g.outputs...)
-	model := message{}.integer(1, irVersion).text(2, "elm").messages(7, body)
+	model := message{}.integer(1, irVersion).text(2, "elm").messages(7, graphProto("elm", g))
 	model = model.messages(8, message{}.text(1, "").integer(2, opset), message{}.text(1, mlDomain).integer(2, mlOpset))
 	return model.messages(14, g.metadata...)
 }

@@ -42,7 +42,7 @@ func (g *graph) interpolation(t sparsemodel.Table, cell value) []value {
 		gaps[k] = t.Knots[k+1] - t.Knots[k]
 	}
 	x := g.op("Where", isMissing, g.scalar(t.Knots[0]), aspects[t.Of](g, cell))
-	ramps := g.op("Clip", g.op("Div", g.op("Sub", x, g.vector(t.Knots[:len(gaps)])), g.vector(gaps)), g.scalar(0), g.scalar(1))
+	ramps := g.op("Clip", g.op("Div", g.minus(x, t.Knots[:len(gaps)]...), g.vector(gaps)), g.scalar(0), g.scalar(1))
 	after := g.op("Pad", ramps, g.integers(0, 0, 0, 1))
 	return []value{g.op("Sub", g.across("Concat", present, ramps), after), missing}
 }

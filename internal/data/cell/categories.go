@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,10 +12,25 @@ import (
 
 // FoldCategory removes the differences that rarely mean another category.
 func FoldCategory(category string) string {
-	if v, ok := ParsePlain([]byte(category), '.'); ok && len(category) <= 15 {
-		return NumberLabel(v)
+	if v, ok := ParsePlain([]byte(category), '.'); ok && !math.IsInf(v, 0) {
+		return foldNumber(category, v)
 	}
 	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(norm.NFKC.String(category))), ".")
+}
+
+// foldNumber returns the shortest spelling of a number. A long code has more digits than its
+// value v, so it only loses the zeros at its ends.
+func foldNumber(text string, v float64) string {
+	const exactDigits = 15
+	if len(text) <= exactDigits || v == 0 || strings.ContainsAny(text, "eE") {
+		return NumberLabel(v)
+	}
+	whole, fraction, _ := strings.Cut(strings.TrimLeft(text, "+-0"), ".")
+	text = strings.TrimSuffix(cmp.Or(whole, "0")+"."+strings.TrimRight(fraction, "0"), ".")
+	if v < 0 {
+		return "-" + text
+	}
+	return text
 }
 
 // Spell returns a category with its accents composed and its no-break spaces plain.

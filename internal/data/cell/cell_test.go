@@ -56,3 +56,15 @@ func FuzzParsePlain(f *testing.F) {
 		}
 	})
 }
+
+func TestLongCodesInOtherSpellings(t *testing.T) {
+	known := NewCategories([]string{"71234567890120", "12345678901234567890", "12345678901234567891", "-0.12345678901234567"})
+	for text, want := range map[string]int{
+		"71234567890120.0": 0, "7.123456789012E+13": 0, "0071234567890120": 0, "71234567890120.000000": 0, "7123456789012.0": -1,
+		"12345678901234567891.0": 2, "+12345678901234567890.00": 1, "12345678901234567892.0": -1, "-.123456789012345670": 3,
+	} {
+		if got := known.Find(text); got != want {
+			t.Errorf("%s is category %d, want %d", text, got, want)
+		}
+	}
+}

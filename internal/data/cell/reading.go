@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A Reading is how the cells of a column were written in training, and so how
@@ -16,11 +17,13 @@ type Reading struct {
 	DecimalComma bool
 	Grouped      bool // the other mark stood between thousands
 	ExtraColumns bool // the file had columns that were left out
+	// Notices are what the reader noted of the whole file. A model does not keep them.
+	Notices []string
 }
 
 // IsZero reports whether there is nothing to remember.
 func (r Reading) IsZero() bool {
-	return len(r.Missing) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns
+	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns
 }
 
 // Mark returns the decimal mark.
@@ -56,12 +59,25 @@ func (r Reading) Category(known Categories, text string) (index float64, unseen 
 // Value returns a number that did not come as text, or NaN if it is one of the
 // missing words.
 func (r Reading) Value(v float64) float64 {
-	for _, word := range r.Missing {
-		if missing, ok := ParsePlain([]byte(word), r.Mark()); ok && v == missing {
-			return math.NaN()
-		}
+	if slices.Contains(r.Sentinels(), v) {
+		return math.NaN()
 	}
 	return v
+}
+
+// Sentinels returns the values that the missing words would have in the column, such as those
+// of "-999" and "1900-01-01".
+func (r Reading) Sentinels() (values []float64) {
+	words := r.Missing
+	r.Missing = nil
+	for _, word := range words {
+		if v, ok := ParsePlain([]byte(word), r.Mark()); ok {
+			values = append(values, v)
+		} else if v, err := r.Number([]byte(word)); err == nil && !math.IsNaN(v) {
+			values = append(values, v)
+		}
+	}
+	return values
 }
 
 // Number returns the value of a number, a quantity or a date, or NaN for a missing

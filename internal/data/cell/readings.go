@@ -24,7 +24,10 @@ type Readings struct {
 
 // Of returns the reading of a column.
 func (rs Readings) Of(column string) Reading {
-	return Reading{rs.Missing, rs.Units[column], Pattern{text: rs.Dates[column]}, rs.DecimalComma, rs.Grouped, rs.ExtraColumns}
+	return Reading{
+		Missing: rs.Missing, Unit: rs.Units[column], Dates: Pattern{text: rs.Dates[column]},
+		DecimalComma: rs.DecimalComma, Grouped: rs.Grouped, ExtraColumns: rs.ExtraColumns,
+	}
 }
 
 // Add takes in the reading of a column. Its first unit and pattern stay.

@@ -12,6 +12,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sjwhitworth/golearn/base"
 
@@ -49,13 +50,23 @@ func New(g base.FixedDataGrid) (t *Table, err error) {
 	}
 	t.columns = make([]table.Column, 0, len(t.attributes))
 	for _, a := range t.attributes {
-		c := table.Column{Name: a.GetName(), Target: targets[a.GetName()], Reading: readingOf(a)}
+		c := table.Column{Name: a.GetName(), Target: targets[a.GetName()], Reading: readingOf(a), Filtered: t.isFiltered(a)}
 		if categorical, ok := a.(*base.CategoricalAttribute); ok {
 			c.Categorical, c.Categories = true, slices.Clone(categorical.GetValues())
 		}
 		t.columns = append(t.columns, c)
 	}
 	return t, nil
+}
+
+// isFiltered reports whether a filter makes an attribute's cells. Through a view, that shows
+// only in its spec, which has no place in storage.
+func (t *Table) isFiltered(a base.Attribute) bool {
+	if _, sparse := t.grid.(*Sparse); sparse || t.Dense() || a.GetType() != base.Float64Type {
+		return false
+	}
+	spec, err := t.grid.GetAttribute(a)
+	return err == nil && strings.Contains(spec.String(), "Pond: -1/")
 }
 
 // contain turns a panic, which is how golearn reports a bad grid, into an error.

@@ -18,6 +18,8 @@ type Column struct {
 	Target      bool
 	// Reading is how the cells were written in the file that they came from.
 	Reading cell.Reading
+	// Filtered tells that the cells are made by one of golearn's filters.
+	Filtered bool
 }
 
 // IsDate reports whether the cells are days since 30 December 1899, in UTC.
