@@ -44,6 +44,7 @@ func matchSchema(t *table, selected selection) error {
 			c.leaveOut(reasonUnused)
 		}
 	}
+	m.matchWeights(matched)
 	for i, c := range matched {
 		switch {
 		case c == nil || i >= features && slices.Contains(selected.ignored, c):
@@ -58,6 +59,21 @@ func matchSchema(t *table, selected selection) error {
 		}
 	}
 	return m.offerDates(matched)
+}
+
+// matchWeights puts the schema's column of weights, if the file has that, in the place of
+// the file's own.
+func (m matcher) matchWeights(matched []*column) {
+	found, _ := m.lookUp("weight-column", []string{m.settings.schema.Weights})
+	if m.settings.schema.Weights == "" || len(found) != 1 || slices.Contains(matched, found[0]) {
+		return
+	}
+	for _, c := range m.columns.withRole(RoleWeight) {
+		c.leaveOut(reasonUnused)
+	}
+	if !slices.Contains(m.selected.ignored, found[0]) {
+		found[0].adopt(Field{Name: WeightColumn}, RoleWeight)
+	}
 }
 
 // offerDates keeps date patterns to the columns that were dates in training, if

@@ -16,6 +16,9 @@ import (
 type Schema struct {
 	Features []Field
 	Targets  []Field
+	// Weights, if not empty, is the name or the number of a column of row weights. If the
+	// file has it besides the fields, and [Ignore] does not name it, it becomes [WeightColumn].
+	Weights string
 	// DecimalComma is the training file's; see [Summary]. It makes "1.234" an
 	// error unless the file or [Decimal] tells what that means.
 	DecimalComma bool

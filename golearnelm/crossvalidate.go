@@ -35,13 +35,17 @@ type Validation struct {
 	Classes, Labels []string
 	// Positive is the class that the estimator names as such, spelt as in Classes.
 	Positive string
-	// Evaluation has the figures of all the predictions together.
+	// Evaluation has the figures of all the predictions together, by the rows' weights.
 	Evaluation *Evaluation
+	// Unlearnt, if not nil, marks the rows of Tested whose model had no rows of their class,
+	// or of any other. They count in the accuracy, but not in the figures of the
+	// probabilities. Notes then tells of them.
+	Unlearnt []bool
+	Notes    []string
 
 	// Folds has the fold of each row of the data, from 0, or −1 if it is not tested.
 	Folds []int
-	// Scores has each fold's accuracy, its micro F1 for several labels, or its RMSE. Row
-	// weights do not enter it.
+	// Scores has each fold's accuracy, its micro F1 for several labels, or its RMSE.
 	Scores []float64
 	// Reports has the report of each fold's fit.
 	Reports []Report
@@ -62,17 +66,16 @@ func CrossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 	return v, prefixed(err)
 }
 
-// A validator is a cross-validation under way. Its matrices and labels have a row for
+// A validator is a cross-validation under way. Its truth and its predictions have a row for
 // each row of the table.
 type validator struct {
 	Validation
-	in      survey.Input
-	targets []table.Column
-	truth   dense.Matrix
-
-	predicted      dense.Matrix       // a regressor's predictions, or a classifier's probabilities
-	actual, labels []string           // a classifier's true and predicted labels
-	last           *sparsemodel.Model // of the last fold, if there are several labels
+	in        survey.Input
+	goal      metric.Goal
+	truth     metric.Truth
+	predicted metric.Predictions
+	numeric   bool               // the classes are numbers
+	last      *sparsemodel.Model // of the last fold
 }
 
 func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds int, seed int64, options []Option) (*Validation, error) {
@@ -93,7 +96,7 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 		return nil, fmt.Errorf("there are %d weights for %d rows", len(o.weights), n)
 	}
 	r.Input.Table, r.Input.Seed = t, seed
-	v, err := newValidator(r.Input, folds)
+	v, err := newValidator(r.Input, folds, o.weights)
 	if err != nil {
 		return nil, err
 	}
@@ -114,40 +117,59 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 	return v.finish(g)
 }
 
-func newValidator(in survey.Input, folds int) (v *validator, err error) {
-	v = &validator{in: in}
-	_, v.targets, err = in.Roles(in.Table)
+func newValidator(in survey.Input, folds int, weights []float64) (*validator, error) {
+	_, targets, err := in.Roles(in.Table)
 	if err != nil {
 		return nil, err
 	}
-	read := readColumns
-	if v.multiLabel() {
-		read = readSigns
-	}
-	v.truth, err = read(in.Table, v.targets)
-	if err != nil {
-		return nil, err
+	v := &validator{in: in, goal: metric.Goal{Task: in.TaskOf(targets), WeightColumn: in.WeightColumn}}
+	for _, c := range targets {
+		v.goal.Targets = append(v.goal.Targets, c.Name)
 	}
 	var classes []float64
-	width := len(v.targets)
-	if in.Classify && !v.multiLabel() {
-		classes, v.labels = v.truth.Data, make([]string, v.truth.Rows)
-		for _, cell := range v.truth.Data {
-			v.actual = append(v.actual, v.targets[0].Text(cell))
-		}
-		schema := survey.Schema{NumericClasses: !v.targets[0].Categorical}
-		v.Classes = schema.WithClasses(v.actual, nil).Classes
-		width = len(v.Classes)
-		if err := survey.CheckClassCount(v.targets[0].Name, width); err != nil {
-			return nil, err
-		}
+	if v.goal.Task == table.Classification {
+		classes, err = v.readClasses(targets[0])
 	}
-	v.predicted = dense.New(v.truth.Rows, width)
+	if err != nil {
+		return nil, err
+	}
+	v.truth, _, err = v.goal.Read(in.Table, 0, weights)
+	if err != nil {
+		return nil, err
+	}
+	v.predicted.Numbers = dense.New(in.Table.Rows(), max(len(v.Classes), len(targets)))
 	v.Folds, err = in.TestFolds(folds, classes)
-	return v, err
+	if err != nil || classes == nil {
+		return v, err
+	}
+	return v, v.findUnlearnt(folds)
 }
 
-// split lists a fold's rows, and returns weights that leave out those and their future.
+// readClasses finds the classes, and returns each row's cell of the target.
+func (v *validator) readClasses(target table.Column) ([]float64, error) {
+	cells, err := readColumns(v.in.Table, []table.Column{target})
+	if err != nil {
+		return nil, err
+	}
+	var labels []string
+	for _, cell := range cells.Data {
+		labels = append(labels, target.Text(cell))
+	}
+	v.numeric = !target.Categorical
+	schema := survey.Schema{NumericClasses: v.numeric}
+	v.Classes = schema.WithClasses(labels, nil).Classes
+	v.goal.Classes, v.predicted.Labels = v.Classes, make([]string, len(labels))
+	return cells.Data, survey.CheckClassCount(target.Name, len(v.Classes))
+}
+
+// trains reports whether a row is among those that a fold's model is fitted to: neither in
+// the fold, nor in its future.
+func (v *validator) trains(fold, row int) bool {
+	own := v.Folds[row]
+	return own < fold || own > fold && v.in.Split.Time == ""
+}
+
+// split lists a fold's rows, and returns the weights to fit its model with.
 func (v *validator) split(fold int, given []float64) (held []int, weights []float64) {
 	weights = slices.Repeat([]float64{1}, len(v.Folds))
 	copy(weights, given)
@@ -155,7 +177,7 @@ func (v *validator) split(fold int, given []float64) (held []int, weights []floa
 		if f == fold {
 			held = append(held, i)
 		}
-		if f == fold || f > fold && v.in.Split.Time != "" {
+		if !v.trains(fold, i) {
 			weights[i] = 0
 		}
 	}
@@ -164,43 +186,41 @@ func (v *validator) split(fold int, given []float64) (held []int, weights []floa
 
 // test stores a fold's predictions, its score and its report.
 func (v *validator) test(f *fitted, held []int) error {
-	if v.multiLabel() {
-		return v.testLabels(f, held)
-	}
-	scores, err := f.apply(v.in.Table, held, rawScores)
+	own, err := f.predictions(v.in.Table, held)
 	if err != nil {
 		return err
 	}
-	v.Reports = append(v.Reports, f.report())
-	if !v.in.Classify {
-		for k, i := range held {
-			copy(dense.Row(v.predicted, i), dense.Row(scores, k))
+	for k, i := range held {
+		if own.Labels != nil {
+			v.predicted.Labels[i] = own.Labels[k]
+		} else {
+			copy(dense.Row(v.predicted.Numbers, i), dense.Row(own.Numbers, k))
 		}
-		v.Scores = append(v.Scores, evaluateNumbers(dense.PickRows(v.truth, held), scores).RMSE)
-		return nil
 	}
-	probabilities, err := f.apply(v.in.Table, held, chances)
-	if err != nil {
-		return err
-	}
-	for own, class := range f.Model.Classes() {
+	for j, class := range f.Model.Classes() { // which may be fewer than the data's
 		column := slices.Index(v.Classes, class)
 		for k, i := range held {
-			dense.Row(v.predicted, i)[column] = dense.Row(probabilities, k)[own]
+			dense.Row(v.predicted.Numbers, i)[column] = dense.Row(own.Numbers, k)[j]
 		}
 	}
-	confusion := metric.NewConfusion(nil)
-	for k, label := range decide(f.Model, scores) {
-		v.labels[held[k]] = label
-		confusion.Add(v.actual[held[k]], label)
-	}
-	v.Scores = append(v.Scores, confusion.Accuracy())
-	v.Positive, _ = f.Model.Threshold()
+	v.last = f.Model
+	v.goal.Positive, _ = f.Model.Threshold()
+	v.Reports, v.Scores = append(v.Reports, f.report()), append(v.Scores, v.tally(held).Score())
 	return nil
+}
+
+func (v *validator) tally(rows []int) *metric.Tally {
+	t := metric.NewTally(v.goal)
+	t.Add(v.truth.Pick(rows), v.predicted.Pick(rows))
+	return t
 }
 
 // finish gathers the tested rows of the data's grid.
 func (v *validator) finish(g base.FixedDataGrid) (*Validation, error) {
+	like, err := grid.New(g)
+	if err != nil {
+		return nil, err
+	}
 	var tested []int
 	for i, fold := range v.Folds {
 		if fold != split.NoFold {
@@ -211,31 +231,20 @@ func (v *validator) finish(g base.FixedDataGrid) (*Validation, error) {
 	if len(tested) < len(v.Folds) {
 		v.Tested = base.NewInstancesViewFromVisible(g, tested, g.AllAttributes())
 	}
-	var names []string
-	for _, c := range v.targets {
-		names = append(names, c.Name)
+	p, names := v.predicted.Pick(tested), v.goal.Targets
+	v.Evaluation, v.Positive, v.Unlearnt = newEvaluation(v.tally(tested)), v.goal.Positive, p.Unlearnt
+	switch v.goal.Task {
+	case table.Regression:
+		v.Predictions = grid.Numbers(names, p.Numbers)
+	case table.MultiLabel:
+		v.Predictions, v.Probabilities, v.Labels = labelGrid(v.last, like, p.Numbers), dense.Wrap(p.Numbers), names
+	case table.Classification:
+		classes := slices.Compact(slices.Sorted(slices.Values(p.Labels)))
+		v.Predictions = grid.Classes(names[0], classes, v.numeric, like.Attribute(names[0]), len(tested), func(i int) int {
+			k, _ := slices.BinarySearch(classes, p.Labels[i])
+			return k
+		})
+		v.Probabilities = dense.Wrap(p.Numbers)
 	}
-	predicted := dense.PickRows(v.predicted, tested)
-	if !v.in.Classify {
-		v.Predictions, v.Evaluation = grid.Numbers(names, predicted), evaluateNumbers(dense.PickRows(v.truth, tested), predicted)
-		return new(v.Validation), nil
-	}
-	t, err := grid.New(g)
-	if err != nil {
-		return nil, err
-	}
-	if v.multiLabel() {
-		v.Predictions, v.Probabilities, v.Labels = labelGrid(v.last, t, predicted), dense.Wrap(predicted), names
-		v.Evaluation = evaluateLabels(dense.PickRows(v.truth, tested), predicted)
-		return new(v.Validation), nil
-	}
-	labels := dense.Pick(v.labels, tested)
-	classes := slices.Compact(slices.Sorted(slices.Values(labels)))
-	v.Predictions = grid.Classes(names[0], classes, !v.targets[0].Categorical, t.Attribute(names[0]), len(labels), func(i int) int {
-		k, _ := slices.BinarySearch(classes, labels[i])
-		return k
-	})
-	v.Probabilities = dense.Wrap(predicted)
-	v.Evaluation = evaluateClasses(v.Classes, v.Positive, dense.Pick(v.actual, tested), labels, predicted)
 	return new(v.Validation), nil
 }

@@ -1,23 +1,24 @@
 package golearnelm
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"math"
-	"slices"
+	"fmt"
 
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/internal/assess/metric"
-	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/internal/data/grid"
 	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/train"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
 // Figures measure predictions, as scikit-learn's functions do. Those of the other
-// task are zero, and one that is undefined is NaN. Every row counts once.
+// task are zero, and one that is undefined is NaN. A row of weight k counts as k
+// copies of it.
 type Figures struct {
 	// Accuracy is the share of the labels that are right.
 	Accuracy float64
@@ -40,7 +41,7 @@ type Figures struct {
 
 // An Evaluation compares predictions with the truth.
 type Evaluation struct {
-	// Rows is the number of rows compared.
+	// Rows is the number of rows compared, which are those of positive weight.
 	Rows int
 	Figures
 	// Baseline is what a constant scores on those rows: the commonest class, with
@@ -72,142 +73,138 @@ type Bin struct {
 	Predicted, Observed float64
 }
 
-// Evaluate scores a model on the rows of a grid that have its targets.
+// Evaluate scores a model on the rows of a grid that have its targets. They are weighed
+// by the model's [Settings.WeightColumn], if the grid has that.
 func Evaluate(m *sparsemodel.Model, g base.FixedDataGrid) (*Evaluation, error) {
-	e, err := evaluate(m, g)
-	return e, prefixed(err)
+	return EvaluateOn(context.Background(), m, FromGrid(g))
 }
 
-func evaluate(m *sparsemodel.Model, g base.FixedDataGrid) (*Evaluation, error) {
-	s, err := newTestSet(m, g)
+// EvaluateOn is [Evaluate] for a grid, matrices or a stream, in memory that does not grow
+// with the rows. Of the options, it heeds [WithWeights].
+func EvaluateOn(ctx context.Context, m *sparsemodel.Model, data Data, options ...Option) (*Evaluation, error) {
+	f, err := judged(m)
 	if err != nil {
 		return nil, err
 	}
-	if m.MultiLabel() {
-		probabilities, err := s.apply(s.table, s.rows, chances)
-		if err != nil {
-			return nil, err
+	tally := metric.NewTally(f.goal())
+	err = f.eachTruth(ctx, data, collect(options), func(t table.Table, _ int, truth metric.Truth) error {
+		rows := truth.Counted()
+		predicted, err := f.predictions(t, rows)
+		if err == nil {
+			tally.Add(truth.Pick(rows), predicted)
 		}
-		return evaluateLabels(s.numbers, probabilities), nil
-	}
-	scores, err := s.apply(s.table, s.rows, rawScores)
+		return err
+	})
 	if err != nil {
-		return nil, err
+		return nil, prefixed(err)
 	}
-	classes := m.Classes()
-	if len(classes) == 0 {
-		return evaluateNumbers(s.numbers, scores), nil
-	}
-	probabilities, err := s.apply(s.table, s.rows, chances)
-	if err != nil {
-		return nil, err
-	}
-	positive, _ := m.Threshold()
-	return evaluateClasses(classes, positive, s.labels, decide(m, scores), probabilities), nil
+	return newEvaluation(tally), nil
 }
 
-// A testSet is the rows of a table that have a model's targets.
-type testSet struct {
-	*fitted
-	table   table.Table
-	rows    []int
-	numbers dense.Matrix // a regressor's targets, or the signs of several labels
-	labels  []string     // a classifier's
-}
-
-func newTestSet(m *sparsemodel.Model, g base.FixedDataGrid) (*testSet, error) {
+func judged(m *sparsemodel.Model) (*fitted, error) {
 	if len(m.Targets()) == 0 {
 		return nil, ErrNotFitted
 	}
-	t, err := grid.New(g)
-	if err != nil {
-		return nil, err
-	}
-	s, classify := &testSet{fitted: newFitted(train.Loaded(m), false), table: t}, len(m.Classes()) > 0
-	var targets []table.Column
-	for _, name := range m.Targets() {
-		targets = append(targets, table.Column{Name: name})
-	}
-	if j := slices.IndexFunc(t.Columns(), func(c table.Column) bool { return c.Name == targets[0].Name }); classify && j >= 0 {
-		targets[0] = t.Columns()[j]
-	}
-	read, err := table.SelectSigns(t, targets, len(m.YesNo()))
-	if err != nil {
-		return nil, err
-	}
-	var numbers []float64
-	cells, labelOf := make([]float64, len(targets)), labeller(m)
-	for i := range t.Rows() {
-		if err := read(cells, i); err != nil {
-			return nil, err
-		}
-		if slices.ContainsFunc(cells, math.IsNaN) {
-			continue
-		}
-		if classify {
-			label, ok := labelOf(targets[0].Text(cells[0]))
-			if !ok {
-				continue
-			}
-			s.labels = append(s.labels, label)
-		}
-		s.rows, numbers = append(s.rows, i), append(numbers, cells...)
-	}
-	if len(s.rows) == 0 {
-		return nil, errors.New("no row has a value for the target")
-	}
-	s.numbers = dense.Over(numbers, len(s.rows), len(targets))
-	return s, nil
+	return newFitted(train.Loaded(m), false), nil
 }
 
-// labeller returns the function that spells a true label as the model does, and reports
-// whether it is one at all, and no word for a missing value.
-func labeller(m *sparsemodel.Model) func(text string) (label string, ok bool) {
-	classes := m.Classes()
-	known, reading := cell.NewCategories(classes), cell.Reading{Missing: m.Reading().Missing}
-	return func(text string) (string, bool) {
-		k, unseen := reading.Category(known, text)
-		if math.IsNaN(k) {
-			return text, unseen
-		}
-		return classes[int(k)], true
+func (f *fitted) goal() metric.Goal { return metric.GoalOf(f.Model, f.Model.Reading().Missing) }
+
+// eachTruth calls do with each of the data's tables that has a row to judge, the number of
+// rows before it, and its truth. It is an error if there is none.
+func (f *fitted) eachTruth(ctx context.Context, data Data, o options, do func(t table.Table, before int, truth metric.Truth) error) error {
+	var in survey.Input
+	switch {
+	case ctx == nil:
+		return errNilContext
+	case data.statistics != nil:
+		return errors.New("statistics have no rows to judge a model on")
 	}
+	if err := data.read(&in, o); err != nil {
+		return err
+	}
+	goal, rows, found := f.goal(), 0, false
+	for t, err := range in.Source {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		truth, _, err := goal.Read(t, rows, o.weights)
+		if err == nil && len(truth.Counted()) > 0 {
+			found, err = true, do(t, rows, truth)
+		}
+		if err != nil {
+			return err
+		}
+		rows += t.Rows()
+	}
+	if o.weights != nil && len(o.weights) != rows {
+		return fmt.Errorf("there are %d weights for %d rows", len(o.weights), rows)
+	}
+	if !found {
+		return errors.New("no row has a value for the target, and a positive weight")
+	}
+	return nil
 }
 
-// decide returns the label for each row of a classifier's scores.
-func decide(m *sparsemodel.Model, scores dense.Matrix) []string {
-	classes, labels := m.Classes(), make([]string, scores.Rows)
-	for i := range labels {
-		labels[i] = classes[m.Decide(dense.Row(scores, i))]
+// predictions returns the model's answers for the listed rows of a table.
+func (f *fitted) predictions(t table.Table, rows []int) (p metric.Predictions, err error) {
+	task := table.TaskOf(f.Model)
+	p.Numbers, err = f.apply(t, rows, judgedOutput(task))
+	if err != nil || task != table.Classification {
+		return p, err
 	}
-	return labels
+	scores, err := f.apply(t, rows, rawScores)
+	classes := f.Model.Classes()
+	for i := range scores.Rows {
+		p.Labels = append(p.Labels, classes[f.Model.Decide(dense.Row(scores, i))])
+	}
+	return p, err
 }
 
-func evaluateNumbers(actual, predicted dense.Matrix) *Evaluation {
-	figures := func(e metric.Errors) Figures { return Figures{RMSE: e.RMSE, MAE: e.MAE, R2: e.R2} }
-	targets := metric.Compare(actual, predicted)
-	return &Evaluation{Rows: actual.Rows, Figures: figures(metric.Summarise(targets...)), Baseline: figures(metric.Baseline(targets...))}
+// judgedOutput returns the numbers that are compared with the truth.
+func judgedOutput(task table.Task) outputKind {
+	if task == table.Regression {
+		return rawScores
+	}
+	return chances
 }
 
-func evaluateClasses(classes []string, positive string, actual, predicted []string, probabilities dense.Matrix) *Evaluation {
-	figures := func(accuracy float64, f metric.Figures) Figures {
-		return Figures{Accuracy: accuracy, AUC: f.AUC, AveragePrecision: f.AveragePrecision, LogLoss: f.LogLoss, Brier: f.Brier}
-	}
-	tally := metric.NewClassification(classes, positive)
-	for i, label := range actual {
-		tally.Add(label, predicted[i], dense.Row(probabilities, i))
-	}
-	c, p := tally.Confusion, tally.Probabilities
-	e := &Evaluation{Rows: c.Rows, Figures: figures(c.Accuracy(), p.Figures()), Baseline: figures(c.Commonest(), p.Baseline())}
-	for ranking := range p.Rankings() {
-		curves := Curves{Class: classes[ranking.Class]}
-		for _, point := range ranking.Curve() {
-			curves.Points = append(curves.Points, OperatingPoint(point))
+func newEvaluation(t *metric.Tally) *Evaluation {
+	e := &Evaluation{Rows: t.Rows}
+	switch t.Task {
+	case table.Regression:
+		e.Figures, e.Baseline = errorFigures(metric.Summarise(t.Residuals...)), errorFigures(metric.Baseline(t.Residuals...))
+	case table.MultiLabel:
+		e.Figures, e.Baseline = labelFigures(t.Labels.Figures()), labelFigures(t.Labels.Baseline())
+	case table.Classification:
+		c, p := t.Confusion, t.Probabilities
+		e.Figures, e.Baseline = classFigures(c.Accuracy(), p.Figures()), classFigures(c.Commonest(), p.Baseline())
+		for ranking := range p.Rankings() {
+			e.Curves = append(e.Curves, newCurves(t.Classes[ranking.Class], ranking))
 		}
-		for _, bin := range ranking.Calibration() {
-			curves.Calibration = append(curves.Calibration, Bin(bin))
-		}
-		e.Curves = append(e.Curves, curves)
 	}
 	return e
+}
+
+func errorFigures(e metric.Errors) Figures { return Figures{RMSE: e.RMSE, MAE: e.MAE, R2: e.R2} }
+
+func classFigures(accuracy float64, f metric.Figures) Figures {
+	return Figures{Accuracy: accuracy, AUC: f.AUC, AveragePrecision: f.AveragePrecision, LogLoss: f.LogLoss, Brier: f.Brier}
+}
+
+func labelFigures(l metric.LabelFigures) Figures {
+	f := classFigures(l.Exact, l.Figures)
+	f.MicroF1, f.MacroF1, f.HammingLoss = l.MicroF1, l.MacroF1, l.HammingLoss
+	return f
+}
+
+func newCurves(class string, ranking metric.Ranking) Curves {
+	curves := Curves{Class: class}
+	for _, point := range ranking.Curve() {
+		curves.Points = append(curves.Points, OperatingPoint(point))
+	}
+	for _, bin := range ranking.Calibration() {
+		curves.Calibration = append(curves.Calibration, Bin(bin))
+	}
+	return curves
 }

@@ -1,15 +1,15 @@
 package golearnelm
 
 import (
-	"cmp"
 	"context"
-	"math/rand/v2"
-	"slices"
+	"errors"
+	"fmt"
 
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/survey"
@@ -35,113 +35,83 @@ type Importance struct {
 }
 
 // PermutationImportance shuffles each of a model's features in turn among the rows of
-// a grid that have its targets. Those should be rows that it was not trained on. Of
-// many rows it takes a sample of 20,000, or of fewer if they have over 800 features and
-// are not sparse.
+// a grid that have its targets. Those should be rows that it was not trained on. They are
+// weighed as by [Evaluate]. Of many rows it takes a sample of 20,000, or of fewer if they
+// have over 200 filled cells each.
 //
-// Of the options, it heeds [WithProgress], with the stage "shuffling".
+// Of the options, it heeds [WithWeights], and [WithProgress] with the stage "shuffling".
 func PermutationImportance(ctx context.Context, m *sparsemodel.Model, g base.FixedDataGrid, seed int64, options ...Option) (*Importances, error) {
-	if ctx == nil {
-		return nil, prefixed(errNilContext)
-	}
-	all, err := importances(ctx, m, g, seed, collect(options))
-	return all, prefixed(err)
+	return ImportanceOn(ctx, m, FromGrid(g), seed, options...)
 }
 
-func importances(ctx context.Context, m *sparsemodel.Model, g base.FixedDataGrid, seed int64, o options) (*Importances, error) {
-	s, err := newTestSet(m, g)
+// ImportanceOn is [PermutationImportance] for a grid, matrices or a stream, in memory that
+// does not grow with the rows.
+func ImportanceOn(ctx context.Context, m *sparsemodel.Model, data Data, seed int64, options ...Option) (*Importances, error) {
+	f, err := judged(m)
 	if err != nil {
 		return nil, err
 	}
-	random := survey.Random(seed, survey.ForFolds)
-	shuffler, width := s.denseShuffler, len(s.features)
-	if table.SparseOf(s.table) != nil {
-		shuffler, width = s.sparseShuffler, 1
-	}
-	sample := random.Perm(len(s.rows))[:min(len(s.rows), metric.ShuffledRows(width))]
-	slices.Sort(sample)
-	all := &Importances{Rows: len(sample)}
-	var growthOf growthFunc
-	all.Error, growthOf, err = shuffler(ctx, sample)
+	o, set := collect(options), metric.NewTestSet(len(f.features), survey.Random(seed, survey.ForFolds))
+	err = f.eachTruth(ctx, data, o, func(t table.Table, before int, truth metric.Truth) error {
+		read, err := f.checkedReader(t, before)
+		if err != nil {
+			return err
+		}
+		return set.Add(truth, before, read)
+	})
 	if err != nil {
-		return nil, err
+		return nil, prefixed(err)
 	}
-	for j, feature := range s.features {
+	all := &Importances{Rows: set.Rows()}
+	shuffler := metric.Shuffler{Goal: f.goal(), Predict: f.predictFilled, Next: func(done, total int) error {
 		if o.progress != nil {
-			o.progress(Progress{"shuffling", j, len(s.features)})
+			o.progress(Progress{"shuffling", done, total})
 		}
-		growth, deviation, err := growthOf(j, random)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		all.Columns = append(all.Columns, Importance{feature.Name, growth, deviation})
+		return ctx.Err()
+	}}
+	unshuffled, columns, err := shuffler.Importances(set)
+	if err != nil {
+		return nil, prefixed(err)
 	}
-	slices.SortStableFunc(all.Columns, func(a, b Importance) int { return cmp.Compare(b.Growth, a.Growth) })
+	all.Error = unshuffled
+	for _, c := range columns {
+		all.Columns = append(all.Columns, Importance{f.features[c.Column].Name, c.Growth, c.Deviation})
+	}
 	return all, nil
 }
 
-// A growthFunc shuffles a column; see [metric.Growth].
-type growthFunc func(column int, random *rand.Rand) (mean, deviation float64, err error)
-
-// denseShuffler returns the error on some of the rows, and how it grows.
-func (s *testSet) denseShuffler(ctx context.Context, sample []int) (float64, growthFunc, error) {
-	rows := dense.Pick(s.rows, sample)
-	read, err := table.Select(s.table, s.features)
-	x := dense.New(len(rows), len(s.features))
-	for k := 0; k < len(rows) && err == nil; k++ {
-		err = read(dense.Row(x, k), rows[k])
-	}
-	if err != nil {
-		return 0, nil, err
-	}
-	onSample := s.errorOn(sample)
-	errorOf := func(x dense.Matrix) (float64, error) { return onSample(dense.Wrap(x)) }
-	given, err := errorOf(x)
-	if err != nil {
-		return 0, nil, s.locate(err, x, func(k int) int { return rows[k] })
-	}
-	return given, func(column int, random *rand.Rand) (float64, float64, error) {
-		return metric.Growth(ctx, x, column, random, given, errorOf)
-	}, nil
+// checkedReader returns a reader of the features that refuses a row which the model would,
+// while its number is still known. The table follows so many rows.
+func (f *fitted) checkedReader(t table.Table, before int) (table.SparseReader, error) {
+	read, err := table.SelectSparse(t, f.features)
+	scores := make([]float64, f.Model.Outputs())
+	return func(dst *csr.Matrix, row int) error {
+		if err := read(dst, row); err != nil {
+			return err
+		}
+		cells := dst.Row(dst.Rows() - 1)
+		if err := f.Model.SparseScores(scores, cells.Columns, cells.Values); err != nil {
+			return fmt.Errorf("row %d, %w", before+row+1, errors.Unwrap(err))
+		}
+		return nil
+	}, err
 }
 
-// sparseShuffler is denseShuffler for rows that stay sparse.
-func (s *testSet) sparseShuffler(_ context.Context, sample []int) (float64, growthFunc, error) {
-	x, err := table.SparseRows(s.table, s.features, dense.Pick(s.rows, sample))
+// predictFilled returns the judged output for rows that are given by their filled cells.
+func (f *fitted) predictFilled(x *csr.Matrix) (dense.Matrix, error) {
+	var rows mat.Matrix = x.Wrap()
+	if !csr.Worthwhile(x.Rows(), x.Cols, x.Filled()) {
+		cells, release := dense.Borrow(x.Rows(), x.Cols)
+		defer release()
+		for i := range cells.Rows {
+			x.Row(i).Expand(dense.Row(cells, i))
+		}
+		rows = dense.Wrap(cells)
+	}
+	batch, _ := judgedOutput(table.TaskOf(f.Model))(f.Model)
+	predicted, err := batch(rows)
 	if err != nil {
-		return 0, nil, err
+		return dense.Matrix{}, err
 	}
-	errorOf := func(rows []int, x mat.Matrix) (float64, error) { return s.errorOn(dense.Pick(sample, rows))(x) }
-	isRMSE := len(s.Model.Classes()) == 0 && !s.Model.MultiLabel()
-	shuffler, err := metric.NewShuffler(x, errorOf, isRMSE)
-	return shuffler.Error, shuffler.Growth, err
-}
-
-// errorOn returns the model's error as a function of the features of some of the rows.
-func (s *testSet) errorOn(sample []int) func(x mat.Matrix) (float64, error) {
-	if s.Model.MultiLabel() {
-		return s.labelError(sample)
-	}
-	classes := s.Model.Classes()
-	if len(classes) == 0 {
-		actual := dense.PickRows(s.numbers, sample)
-		return func(x mat.Matrix) (float64, error) {
-			scores, err := s.Model.BatchScores(x)
-			if err != nil {
-				return 0, err
-			}
-			return metric.Summarise(metric.Compare(actual, scores.RawMatrix())...).RMSE, nil
-		}
-	}
-	actual := make([]int, len(sample))
-	for k, i := range sample {
-		actual[k] = slices.Index(classes, s.labels[i]) // metric.Unknown if it is none
-	}
-	return func(x mat.Matrix) (float64, error) {
-		p, err := s.Model.BatchProbabilities(x)
-		if err != nil {
-			return 0, err
-		}
-		return metric.Brier(actual, p.RawMatrix()), nil
-	}
+	return predicted.RawMatrix(), nil
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/james-bowman/sparse"
 	"github.com/sjwhitworth/golearn/base"
@@ -22,7 +20,7 @@ func (a *app) openFor(ctx context.Context, modelPath, dataPath string, d *dataFl
 	if err != nil {
 		return nil, nil, err
 	}
-	f, err := a.open(ctx, []string{dataPath}, d, optionsFor(m)...)
+	f, err := a.open(ctx, []string{dataPath}, d, optionsFor(m, "")...)
 	return m, f, err
 }
 
@@ -105,39 +103,4 @@ func cellsOf(g base.FixedDataGrid, columns []table.Column) (*mat.Dense, error) {
 		err = read(x.RawRowView(i), i)
 	}
 	return x, err
-}
-
-// numbersOf returns the named numeric columns of a grid.
-func numbersOf(g base.FixedDataGrid, names []string) (*mat.Dense, error) {
-	columns := make([]table.Column, len(names))
-	for i, name := range names {
-		columns[i].Name = name
-	}
-	return cellsOf(g, columns)
-}
-
-// noLabel stands for a missing class, as it does in dataset's grids.
-const noLabel = "?"
-
-// labelsOf returns the named column of a grid as text.
-func labelsOf(g base.FixedDataGrid, name string) ([]string, error) {
-	t, err := grid.New(g)
-	if err != nil {
-		return nil, err
-	}
-	column := table.Column{Name: name}
-	if j := slices.IndexFunc(t.Columns(), func(c table.Column) bool { return c.Name == name }); j >= 0 {
-		column = t.Columns()[j]
-	}
-	cells, err := cellsOf(g, []table.Column{column})
-	if err != nil {
-		return nil, err
-	}
-	labels := make([]string, t.Rows())
-	for i, cell := range cells.RawMatrix().Data {
-		if labels[i] = noLabel; !math.IsNaN(cell) {
-			labels[i] = column.Text(cell)
-		}
-	}
-	return labels, nil
 }

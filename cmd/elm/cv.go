@@ -10,6 +10,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/assess/metric"
 	"github.com/golearnelm/elm/internal/data/table"
 )
 
@@ -66,21 +67,26 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	t, err := compare(outcome, task, namesOf(targetsOf(summary)))
+	goal := metric.Goal{Task: task, Targets: namesOf(targetsOf(summary)), Classes: outcome.Classes, Positive: outcome.Positive}
+	goal.WeightColumn, _ = v.model.given["weight-column"].(string)
+	t, err := compare(outcome, goal)
 	if err != nil {
 		return err
 	}
 	if err := v.plots.save(ctx, v.app, t); err != nil {
 		return err
 	}
-	r := &validationResult{Model: v.model.method.name, Folds: v.folds, autoChoice: autoChoice{v.model.reason}, scores: t.scores(summary.Rows)}
-	r.Untested, r.Unlabelled = r.Unlabelled-summary.Unlabelled, summary.Unlabelled
+	r := &validationResult{Model: v.model.method.name, Folds: v.folds, autoChoice: autoChoice{v.model.reason}, scores: newScores(t, summary.Unlabelled)}
+	r.Untested = summary.Rows - summary.Unlabelled - t.Rows
 	r.Group, _ = v.model.given["group"].(string)
 	r.Time, _ = v.model.given["time"].(string)
 	for k, report := range outcome.Reports {
 		r.PerFold = append(r.PerFold, fold{newHeldOut(task, outcome.Scores[k]), report.Neurons})
 	}
 	v.noteFolds(outcome.Reports)
+	for _, note := range outcome.Notes {
+		v.note("%s", note)
+	}
 	v.noteSample(t)
 	r.Notes = v.notes
 	return v.print(r)
@@ -101,24 +107,19 @@ func (v *validation) noteFolds(reports []golearnelm.Report) {
 }
 
 // compare tallies the predictions of a cross-validation.
-func compare(outcome *golearnelm.Validation, task table.Task, targets []string) (*tally, error) {
-	if task == table.MultiLabel {
-		t := newLabelTally(outcome.Labels)
-		return t, t.addYesNo(outcome.Tested, outcome.Probabilities)
-	}
-	t := newTally(targets, outcome.Classes, outcome.Positive)
-	if t.classes == nil {
-		numbers, err := numbersOf(outcome.Predictions, targets)
-		if err != nil {
-			return nil, err
-		}
-		return t, t.addNumbers(outcome.Tested, numbers)
-	}
-	labels, err := labelsOf(outcome.Predictions, targets[0])
-	if err != nil {
+func compare(outcome *golearnelm.Validation, goal metric.Goal) (*metric.Tally, error) {
+	truth, _, errTruth := truthOf(outcome.Tested, goal, 0)
+	answers, _, err := truthOf(outcome.Predictions, goal, 0)
+	if err := cmp.Or(errTruth, err); err != nil {
 		return nil, err
 	}
-	return t, t.addLabels(outcome.Tested, labels, outcome.Probabilities)
+	predicted := metric.Predictions{Numbers: answers.Numbers, Labels: answers.Labels, Unlearnt: outcome.Unlearnt}
+	if outcome.Probabilities != nil {
+		predicted.Numbers = outcome.Probabilities.RawMatrix()
+	}
+	t := metric.NewTally(goal)
+	t.Add(truth, predicted)
+	return t, nil
 }
 
 // heldOut is the one figure by which a task is judged.
@@ -129,10 +130,10 @@ type heldOut struct {
 }
 
 func newHeldOut(task table.Task, score float64) heldOut {
-	if task == table.Classification {
+	switch task {
+	case table.Classification:
 		return heldOut{Accuracy: new(number(score))}
-	}
-	if task == table.MultiLabel {
+	case table.MultiLabel:
 		return heldOut{MicroF1: new(number(score))}
 	}
 	return heldOut{RMSE: new(number(score))}

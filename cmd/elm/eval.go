@@ -4,117 +4,131 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/sjwhitworth/golearn/base"
 	"github.com/spf13/cobra"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/assess/metric"
 	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/grid"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
+// A scoring is a run of elm eval.
+type scoring struct {
+	*app
+	data     testFlags
+	plots    scorePlots
+	positive string
+}
+
 func (a *app) evalCommand() *cobra.Command {
-	var data dataFlags
-	var plots scorePlots
-	var positive string
-	cmd := newCommand("eval MODEL DATA", "Score a model on a data file that has the target", func(ctx context.Context, args []string) error {
-		if err := plots.check(args...); err != nil {
-			return err
-		}
-		m, f, err := a.openFor(ctx, args[0], args[1], &data)
-		if err != nil {
-			return err
-		}
-		defer f.Close()
-		t, err := tallyFor(m, positive)
-		if err != nil {
-			return err
-		}
-		if err := cmp.Or(plots.checkTask(table.TaskOf(m)), requireTargets(m, f)); err != nil {
-			return err
-		}
-		if err := evaluate(ctx, t, m, f); err != nil {
-			return err
-		}
-		s := t.scores(f.Summary().Rows)
-		if s.Rows == 0 {
-			return fmt.Errorf("no row of %s has a value for the target", args[1])
-		}
-		if s.Unlabelled > 0 {
-			a.note("skipped %s without a target", count(s.Unlabelled, "row"))
-		}
-		a.noteSample(t)
-		if err := plots.save(ctx, a, t); err != nil {
-			return err
-		}
-		return a.print(&evaluation{s, a.notes})
-	})
+	s := &scoring{app: a}
+	cmd := newCommand("eval MODEL DATA", "Score a model on a data file that has the target", s.run)
 	a.addJSONFlag(cmd)
-	plots.add(cmd.Flags())
-	cmd.Flags().StringVar(&positive, "positive", "", "of two classes, the `LABEL` to rank (default: that of training, or the second)")
-	data.add(cmd.Flags())
+	s.plots.add(cmd.Flags())
+	cmd.Flags().StringVar(&s.positive, "positive", "", "of two classes, the `LABEL` to rank (default: that of training, or the second)")
+	s.data.add(cmd.Flags())
 	return cmd
 }
 
-// tallyFor returns an empty tally for a model, whose positive class a flag may replace.
-func tallyFor(m *sparsemodel.Model, positive string) (*tally, error) {
-	classes := m.Classes()
-	if positive != "" && len(classes) != 2 {
-		return nil, usagef("--positive is for a model of two classes")
+func (s *scoring) run(ctx context.Context, args []string) error {
+	if err := s.plots.check(args...); err != nil {
+		return err
 	}
-	if positive != "" {
-		k := cell.NewCategories(classes).Find(positive)
-		if k < 0 {
-			return nil, fmt.Errorf("--positive names %q, but the classes are %q and %q", positive, classes[0], classes[1])
-		}
-		positive = classes[k]
+	m, f, err := s.openTest(ctx, args[0], args[1], &s.data)
+	if err != nil {
+		return err
 	}
-	if m.MultiLabel() {
-		return newLabelTally(m.Targets()), nil
+	defer f.Close()
+	goal, err := s.goal(m)
+	if err := cmp.Or(err, s.plots.checkTask(goal.Task)); err != nil {
+		return err
 	}
-	trained, _ := m.Threshold()
-	return newTally(m.Targets(), classes, cmp.Or(positive, trained)), nil
+	t := metric.NewTally(goal)
+	unlabelled, err := evaluate(ctx, t, m, f)
+	switch {
+	case err != nil:
+		return err
+	case unlabelled == f.Summary().Rows:
+		return fmt.Errorf("no row of %s has a value for the target", args[1])
+	case t.Rows == 0:
+		return fmt.Errorf("no row of %s has a positive weight", args[1])
+	case unlabelled > 0:
+		s.note("skipped %s without a target", count(unlabelled, "row"))
+	}
+	s.noteSample(t)
+	if err := s.plots.save(ctx, s.app, t); err != nil {
+		return err
+	}
+	return s.print(&evaluation{newScores(t, unlabelled), s.notes})
 }
 
-func requireTargets(m *sparsemodel.Model, f *dataset.File) error {
-	present := namesOf(targetsOf(f.Summary()))
-	for _, name := range m.Targets() {
-		if !slices.Contains(present, name) {
-			return fmt.Errorf("the data lacks the target %q; name its column with --target, or use elm predict", name)
-		}
+// goal returns the model's, with the positive class of the flag.
+func (s *scoring) goal(m *sparsemodel.Model) (metric.Goal, error) {
+	g := goalOf(m)
+	if s.positive == "" {
+		return g, nil
 	}
-	return nil
+	if len(g.Classes) != 2 {
+		return g, usagef("--positive is for a model of two classes")
+	}
+	k := cell.NewCategories(g.Classes).Find(s.positive)
+	if k < 0 {
+		return g, fmt.Errorf("--positive names %q, but the classes are %q and %q", s.positive, g.Classes[0], g.Classes[1])
+	}
+	g.Positive = g.Classes[k]
+	return g, nil
 }
 
-func evaluate(ctx context.Context, t *tally, m *sparsemodel.Model, f *dataset.File) error {
-	return eachBatch(ctx, m, f, func(g base.FixedDataGrid, x mat.Matrix) error {
-		if t.labels != nil {
-			probabilities, err := m.BatchProbabilities(x)
-			if err != nil {
-				return err
-			}
-			return t.addYesNo(g, probabilities)
-		}
-		if t.classes != nil {
-			labels, err := m.BatchLabels(x)
-			if err != nil {
-				return err
-			}
-			probabilities, err := m.BatchProbabilities(x)
-			if err != nil {
-				return err
-			}
-			return t.addLabels(g, labels, probabilities)
-		}
-		numbers, err := m.BatchScores(x)
-		if err != nil {
+// maxLabels bounds the confusion matrix: a model's classes, and as many others.
+const maxLabels = 2000
+
+// evaluate tallies a file, and returns the number of its rows that lack a target.
+func evaluate(ctx context.Context, t *metric.Tally, m *sparsemodel.Model, f *dataset.File) (unlabelled int, err error) {
+	before := 0
+	err = eachBatch(ctx, m, f, func(g base.FixedDataGrid, x mat.Matrix) error {
+		truth, skipped, errTruth := truthOf(g, t.Goal, before)
+		predicted, err := predictionsOf(m, x)
+		if err := cmp.Or(errTruth, err); err != nil {
 			return err
 		}
-		return t.addNumbers(g, numbers)
+		t.Add(truth, predicted)
+		before, unlabelled = before+rowsOf(x), unlabelled+skipped
+		if t.Confusion != nil && len(t.Confusion.Labels) > maxLabels {
+			return fmt.Errorf("the target %q has more than %d values, which cannot be the model's classes", t.Targets[0], maxLabels)
+		}
+		return nil
 	})
+	return unlabelled, err
+}
+
+// truthOf is [metric.Goal.Read] for a grid.
+func truthOf(g base.FixedDataGrid, goal metric.Goal, before int) (truth metric.Truth, unlabelled int, err error) {
+	rows, err := grid.New(g)
+	if err != nil {
+		return truth, 0, err
+	}
+	return goal.Read(rows, before, nil)
+}
+
+func predictionsOf(m *sparsemodel.Model, x mat.Matrix) (p metric.Predictions, err error) {
+	batch := m.BatchProbabilities
+	switch table.TaskOf(m) {
+	case table.Regression:
+		batch = m.BatchScores
+	case table.Classification:
+		p.Labels, err = m.BatchLabels(x)
+	}
+	numbers, errNumbers := batch(x)
+	if err := cmp.Or(err, errNumbers); err != nil {
+		return p, err
+	}
+	p.Numbers = numbers.RawMatrix()
+	return p, nil
 }
 
 type evaluation struct {

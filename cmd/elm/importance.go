@@ -14,7 +14,7 @@ import (
 // A shuffling is a run of elm importance.
 type shuffling struct {
 	*app
-	data dataFlags
+	data testFlags
 	plot plotFlag
 	seed int64
 }
@@ -33,19 +33,12 @@ func (s *shuffling) run(ctx context.Context, args []string) error {
 	if err := s.plot.check(args...); err != nil {
 		return err
 	}
-	m, f, err := s.openFor(ctx, args[0], args[1], &s.data)
+	m, f, err := s.openTest(ctx, args[0], args[1], &s.data)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	if err := requireTargets(m, f); err != nil {
-		return err
-	}
-	g, err := f.Compact(ctx)
-	if err != nil {
-		return err
-	}
-	found, err := golearnelm.PermutationImportance(ctx, m, g, s.seed, golearnelm.WithProgress(s.progress.fit))
+	found, err := golearnelm.ImportanceOn(ctx, m, golearnelm.FromStream(f.CompactBatches(ctx)), s.seed, golearnelm.WithProgress(s.progress.fit))
 	if err != nil {
 		return err
 	}

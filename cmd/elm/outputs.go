@@ -38,6 +38,24 @@ func labelOutput(m *sparsemodel.Model) output {
 	}}
 }
 
+// yesNoOutput has the answer for each label.
+func yesNoOutput(m *sparsemodel.Model) output {
+	words := m.YesNo()
+	return output{m.Targets(), func(x mat.Matrix) (appendRow, error) {
+		scores, err := m.BatchScores(x)
+		return func(record []string, i int) ([]string, error) {
+			for k, score := range scores.RawRowView(i) {
+				word := words[k].No
+				if score > 0 {
+					word = words[k].Yes
+				}
+				record = append(record, spreadsheetCell(word))
+			}
+			return record, nil
+		}, err
+	}}
+}
+
 func numberOutput(header []string, compute func(x mat.Matrix) (*mat.Dense, error)) output {
 	return output{header, func(x mat.Matrix) (appendRow, error) {
 		numbers, err := compute(x)

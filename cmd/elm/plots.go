@@ -64,15 +64,15 @@ func (s *scorePlots) checkTask(task table.Task) error {
 	return nil
 }
 
-func (s *scorePlots) save(ctx context.Context, a *app, t *tally) error {
-	names := t.targets
-	if t.classes != nil {
-		names = t.classes.Confusion.Labels
+func (s *scorePlots) save(ctx context.Context, a *app, t *metric.Tally) error {
+	names := t.Targets
+	if t.Task == table.Classification {
+		names = t.Confusion.Labels
 	}
-	if err := a.savePlot(ctx, s.plot, t.figure, names...); err != nil {
+	if err := a.savePlot(ctx, s.plot, func() (*chart.Figure, error) { return agreement(t) }, names...); err != nil {
 		return err
 	}
-	return a.savePlot(ctx, s.curves, func() (*chart.Figure, error) { return a.curves(t.classes) }, names...)
+	return a.savePlot(ctx, s.curves, func() (*chart.Figure, error) { return a.curves(t) }, names...)
 }
 
 // savePlot draws and saves a figure, if one was asked for. The names are the user's
@@ -120,17 +120,17 @@ func (t *training) figure() (*chart.Figure, error) {
 // mostDots is as many rows as a scatter plot can show before it is a blot.
 const mostDots = 5000
 
-// figure draws the confusion matrix, or predicted against actual values.
-func (t *tally) figure() (*chart.Figure, error) {
-	if t.classes != nil {
-		c := t.classes.Confusion
-		title := fmt.Sprintf("Accuracy %s on %s", number(c.Accuracy()).percent(), count(c.Rows, "row"))
+// agreement draws the confusion matrix, or predicted against actual values.
+func agreement(t *metric.Tally) (*chart.Figure, error) {
+	if t.Task == table.Classification {
+		c := t.Confusion
+		title := fmt.Sprintf("Accuracy %s on %s", number(c.Accuracy()).percent(), count(t.Rows, "row"))
 		return chart.Confusion(title, allPrintable(c.Labels), c.Matrix()), nil
 	}
-	panels := make([]chart.Panel, len(t.targets))
-	for k, r := range t.residuals {
+	panels := make([]chart.Panel, len(t.Targets))
+	for k, r := range t.Residuals {
 		s := newErrorScores(metric.Summarise(r))
-		title := fmt.Sprintf("%s: RMSE %v, R² %v", printable(t.targets[k]), s.RMSE, s.R2)
+		title := fmt.Sprintf("%s: RMSE %v, R² %v", printable(t.Targets[k]), s.RMSE, s.R2)
 		pairs := r.Pairs(mostDots)
 		if len(pairs) < r.Rows {
 			title += fmt.Sprintf(" (%d of %d rows shown)", len(pairs), r.Rows)
@@ -141,7 +141,7 @@ func (t *tally) figure() (*chart.Figure, error) {
 }
 
 // curves draws those of the positive class, or of the commonest classes.
-func (a *app) curves(c *metric.Classification) (*chart.Figure, error) {
+func (a *app) curves(c *metric.Tally) (*chart.Figure, error) {
 	rankings := c.Probabilities.Commonest(chart.MostCurves)
 	if len(rankings) == 0 {
 		return nil, errors.New("--curves needs rows of at least two classes")

@@ -5,9 +5,12 @@ import (
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
-// optionsFor returns the options that read a file as the model's was read.
-func optionsFor(m *sparsemodel.Model) []dataset.Option {
-	return []dataset.Option{dataset.ForModel(schemaOf(m)), dataset.Missing(m.Reading().Missing...), dataset.UsedIndexes()}
+// optionsFor returns the options that read a file as the model's was read, with a column
+// of weights if one is named.
+func optionsFor(m *sparsemodel.Model, weights string) []dataset.Option {
+	schema := schemaOf(m)
+	schema.Weights = weights
+	return []dataset.Option{dataset.ForModel(schema), dataset.Missing(m.Reading().Missing...), dataset.UsedIndexes()}
 }
 
 func schemaOf(m *sparsemodel.Model) dataset.Schema {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 
+	"github.com/golearnelm/elm/cmd/elm/internal/chart"
 	"github.com/golearnelm/elm/internal/assess/metric"
 	"github.com/golearnelm/elm/internal/data/table"
 )
@@ -11,6 +12,7 @@ import (
 type scores struct {
 	Task       table.Task `json:"task"`
 	Rows       int        `json:"rows"`
+	Weight     number     `json:"weight"`
 	Unlabelled int        `json:"unlabelled_rows"`
 	totals
 	Baseline totals `json:"baseline"`
@@ -41,14 +43,30 @@ func newClassScores(accuracy float64, f metric.Figures) *classScores {
 type classDetails struct {
 	Positive  string       `json:"positive,omitempty"`
 	PerClass  []classScore `json:"per_class"`
-	Confusion [][]int      `json:"confusion"`
+	Confusion [][]float64  `json:"confusion"`
 }
 
+// A classScore is that of a class or a label. Its rows are counted by their weights.
 type classScore struct {
-	classCount
-	Precision number `json:"precision"`
-	Recall    number `json:"recall"`
-	F1        number `json:"f1"`
+	Label     string  `json:"label"`
+	Rows      float64 `json:"rows"`
+	Precision number  `json:"precision"`
+	Recall    number  `json:"recall"`
+	F1        number  `json:"f1"`
+}
+
+func newClassScore(label string, r metric.Retrieval) classScore {
+	return classScore{label, r.Weight, number(r.Precision), number(r.Recall), number(r.F1)}
+}
+
+type labelScores struct {
+	MicroF1     number `json:"micro_f1"`
+	MacroF1     number `json:"macro_f1"`
+	HammingLoss number `json:"hamming_loss"`
+}
+
+func newLabelTotals(f metric.LabelFigures) totals {
+	return totals{classScores: newClassScores(f.Exact, f.Figures), labelScores: &labelScores{number(f.MicroF1), number(f.MacroF1), number(f.HammingLoss)}}
 }
 
 type errorScores struct {
@@ -66,48 +84,77 @@ type targetScores struct {
 	*errorScores
 }
 
-// scores returns the figures for a file of so many rows.
-func (t *tally) scores(rows int) scores {
-	if t.labels != nil {
-		return t.labelScores(rows)
-	}
-	var s scores
-	if t.classes == nil {
-		s.Task, s.Rows = table.Regression, t.residuals[0].Rows
-		s.errorScores = newErrorScores(metric.Summarise(t.residuals...))
-		s.Baseline.errorScores = newErrorScores(metric.Baseline(t.residuals...))
-		for k, name := range t.targets {
-			s.PerTarget = append(s.PerTarget, targetScores{name, newErrorScores(metric.Summarise(t.residuals[k]))})
+func newScores(t *metric.Tally, unlabelled int) scores {
+	s := scores{Task: t.Task, Rows: t.Rows, Weight: number(t.Weight), Unlabelled: unlabelled}
+	switch t.Task {
+	case table.Regression:
+		s.errorScores = newErrorScores(metric.Summarise(t.Residuals...))
+		s.Baseline.errorScores = newErrorScores(metric.Baseline(t.Residuals...))
+		for k, name := range t.Targets {
+			s.PerTarget = append(s.PerTarget, targetScores{name, newErrorScores(metric.Summarise(t.Residuals[k]))})
 		}
-	} else {
-		c, p := t.classes.Confusion, t.classes.Probabilities
-		s.Task, s.Rows = table.Classification, c.Rows
+	case table.MultiLabel:
+		s.totals, s.Baseline = newLabelTotals(t.Labels.Figures()), newLabelTotals(t.Labels.Baseline())
+		for k, name := range t.Targets {
+			s.PerLabel = append(s.PerLabel, newClassScore(name, t.Labels.Label(k)))
+		}
+	case table.Classification:
+		c, p := t.Confusion, t.Probabilities
 		s.classScores = newClassScores(c.Accuracy(), p.Figures())
 		s.Baseline.classScores = newClassScores(c.Commonest(), p.Baseline())
-		s.classDetails = &classDetails{Positive: t.classes.Positive(), Confusion: c.Matrix()}
+		s.classDetails = &classDetails{Positive: t.Positive, Confusion: c.Matrix()}
 		for k, label := range c.Labels {
-			n, precision, recall, f1 := c.Class(k)
-			s.PerClass = append(s.PerClass, classScore{classCount{label, n}, number(precision), number(recall), number(f1)})
+			s.PerClass = append(s.PerClass, newClassScore(label, c.Class(k)))
 		}
 	}
-	s.Unlabelled = rows - s.Rows
 	return s
+}
+
+// noteSample tells if there were more rows than the tally can rank.
+func (a *app) noteSample(t *metric.Tally) {
+	if t.Probabilities == nil {
+		return
+	}
+	if rows, sampled := t.Probabilities.Ranked(); sampled {
+		a.note("the AUC and the average precision are those of a sample of %s", count(rows, "row"))
+	}
 }
 
 func (s *scores) writeTotals(p *page) {
 	p.row("rows", s.Rows)
-	if s.Task == table.MultiLabel {
+	if s.Weight != number(s.Rows) {
+		p.row("their weight", s.Weight)
+	}
+	switch s.Task {
+	case table.Regression:
+		s.writeErrorTotals(p)
+	case table.MultiLabel:
 		s.writeLabelTotals(p)
-		return
+	case table.Classification:
+		s.writeClassTotals(p)
 	}
-	if s.Task == table.Regression {
-		p.row()
-		p.row("", "model", "the mean")
-		p.row("RMSE", s.RMSE, s.Baseline.RMSE)
-		p.row("MAE", s.MAE, s.Baseline.MAE)
-		p.row("R²", s.R2, s.Baseline.R2)
-		return
-	}
+}
+
+func (s *scores) writeErrorTotals(p *page) {
+	p.row()
+	p.row("", "model", "the mean")
+	p.row("RMSE", s.RMSE, s.Baseline.RMSE)
+	p.row("MAE", s.MAE, s.Baseline.MAE)
+	p.row("R²", s.R2, s.Baseline.R2)
+}
+
+func (s *scores) writeLabelTotals(p *page) {
+	p.row()
+	p.row("", "model", "no label")
+	p.row("micro F1", s.MicroF1, s.Baseline.MicroF1)
+	p.row("macro F1", s.MacroF1, s.Baseline.MacroF1)
+	p.row("Hamming loss", s.HammingLoss, s.Baseline.HammingLoss)
+	p.row("all labels right", s.Accuracy.percent(), s.Baseline.Accuracy.percent())
+	p.row("mean AUC", s.AUC, s.Baseline.AUC)
+	p.row("mean log loss", s.LogLoss, s.Baseline.LogLoss)
+}
+
+func (s *scores) writeClassTotals(p *page) {
 	if s.Positive != "" {
 		p.row("positive class", s.Positive)
 	}
@@ -125,7 +172,7 @@ func (s *scores) writeDetails(p *page) {
 	case s.Task == table.Classification:
 		s.writeClasses(p)
 	case s.Task == table.MultiLabel:
-		s.writeLabels(p)
+		writeRetrievals(p, "label", s.PerLabel)
 	case len(s.PerTarget) > 1:
 		p.row()
 		p.row("target", "RMSE", "MAE", "R²")
@@ -135,14 +182,18 @@ func (s *scores) writeDetails(p *page) {
 	}
 }
 
+func writeRetrievals(p *page, of string, each []classScore) {
+	p.row()
+	p.row(of, "rows", "precision", "recall", "F1")
+	for _, c := range each {
+		p.row(c.Label, chart.Count(c.Rows), c.Precision.percent(), c.Recall.percent(), c.F1.percent())
+	}
+}
+
 // writeClasses heads the confusion matrix's columns by number, to keep it narrow.
 func (s *classDetails) writeClasses(p *page) {
 	const widest = 40
-	p.row()
-	p.row("class", "rows", "precision", "recall", "F1")
-	for _, c := range s.PerClass {
-		p.row(c.Label, c.Rows, c.Precision.percent(), c.Recall.percent(), c.F1.percent())
-	}
+	writeRetrievals(p, "class", s.PerClass)
 	p.row()
 	if len(s.PerClass) > widest {
 		p.row("The confusion matrix is too wide to print; --json has it.")
@@ -156,7 +207,7 @@ func (s *classDetails) writeClasses(p *page) {
 	for k, counts := range s.Confusion {
 		row := []any{fmt.Sprint(heading[k+1], " ", s.PerClass[k].Label)}
 		for _, n := range counts {
-			row = append(row, n)
+			row = append(row, chart.Count(n))
 		}
 		p.row(row...)
 	}

@@ -102,7 +102,7 @@ func TestEveryWayInGivesTheSamePrediction(t *testing.T) {
 		}
 		m := must(sparsemodel.Load(path))
 		printed := predict(t, path, later)[1:]
-		forModel := must(e.Predict(must(dataset.Load(later, optionsFor(m)...))))
+		forModel := must(e.Predict(must(dataset.Load(later, optionsFor(m, "")...))))
 		asText := must(e.Predict(must(dataset.Load(later, dataset.AsCategorical(styleColumns[1:5]...)))))
 		if len(printed) != len(records) {
 			t.Fatalf("seed %d: %d predictions for %d rows", seed, len(printed), len(records))

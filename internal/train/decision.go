@@ -90,7 +90,7 @@ func (r *run) tally(c *candidate, positive int) (*metric.Probabilities, error) {
 	for i := range probabilities.Rows {
 		class, p := encode.Decide(dense.Row(c.held.T, i), 2), dense.Row(probabilities, i)
 		if r.Input.Group.Size() == 1 {
-			tally.Add(class, p)
+			tally.Add(class, p, 1)
 		} else {
 			step := int(math.Round(steps * math.Acos(1-2*p[1]) / math.Pi))
 			counts[2*step+class]++
@@ -99,9 +99,7 @@ func (r *run) tally(c *candidate, positive int) (*metric.Probabilities, error) {
 	err := r.Input.Group.AllReduce(r.ctx, counts)
 	for cell, count := range counts {
 		second := (1 - math.Cos(math.Pi*float64(cell/2)/steps)) / 2
-		for range int(count) {
-			tally.Add(cell%2, []float64{1 - second, second})
-		}
+		tally.Add(cell%2, []float64{1 - second, second}, count)
 	}
 	return tally, err
 }

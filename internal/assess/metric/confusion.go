@@ -1,22 +1,25 @@
 package metric
 
-import "slices"
+import (
+	"slices"
 
-// A Confusion counts rows by their true and their predicted class.
+	"gonum.org/v1/gonum/floats"
+)
+
+// A Confusion sums the weights of rows by their true and their predicted class.
 type Confusion struct {
 	// Labels has the classes: the expected ones, and then others as they came.
 	Labels []string
-	// Rows counts all rows.
-	Rows int
 
+	total                    float64
 	index                    map[string]int
-	counts                   map[[2]int]int
-	actual, predicted, right []int // rows by class
+	counts                   map[[2]int]float64
+	actual, predicted, right []float64 // by class
 }
 
 // NewConfusion returns an empty count for some expected classes.
 func NewConfusion(labels []string) *Confusion {
-	c := &Confusion{index: make(map[string]int), counts: make(map[[2]int]int)}
+	c := &Confusion{index: make(map[string]int), counts: make(map[[2]int]float64)}
 	for _, label := range labels {
 		c.class(label)
 	}
@@ -34,22 +37,22 @@ func (c *Confusion) class(label string) int {
 }
 
 // Add counts a row.
-func (c *Confusion) Add(actual, predicted string) {
+func (c *Confusion) Add(actual, predicted string, weight float64) {
 	a, p := c.class(actual), c.class(predicted)
-	c.Rows++
-	c.counts[[2]int{a, p}]++
-	c.actual[a]++
-	c.predicted[p]++
+	c.total += weight
+	c.counts[[2]int{a, p}] += weight
+	c.actual[a] += weight
+	c.predicted[p] += weight
 	if a == p {
-		c.right[a]++
+		c.right[a] += weight
 	}
 }
 
 // Matrix returns the counts, with a row for each true class and a column for
 // each predicted one.
-func (c *Confusion) Matrix() [][]int {
+func (c *Confusion) Matrix() [][]float64 {
 	n := len(c.Labels)
-	cells := make([]int, n*n)
+	cells := make([]float64, n*n)
 	for pair, rows := range c.counts {
 		cells[pair[0]*n+pair[1]] = rows
 	}
@@ -57,19 +60,21 @@ func (c *Confusion) Matrix() [][]int {
 }
 
 // Accuracy returns the share of the rows that were predicted rightly.
-func (c *Confusion) Accuracy() float64 {
-	right := 0
-	for _, rows := range c.right {
-		right += rows
-	}
-	return float64(right) / float64(c.Rows)
-}
+func (c *Confusion) Accuracy() float64 { return floats.Sum(c.right) / c.total }
 
 // Class returns the figures for Labels[k].
-func (c *Confusion) Class(k int) (rows int, precision, recall, f1 float64) {
-	right, actual, predicted := float64(c.right[k]), float64(c.actual[k]), float64(c.predicted[k])
-	return c.actual[k], right / predicted, right / actual, 2 * right / (actual + predicted)
-}
+func (c *Confusion) Class(k int) Retrieval { return retrieval(c.actual[k], c.predicted[k], c.right[k]) }
 
 // Commonest returns the accuracy of always predicting the commonest true class.
-func (c *Confusion) Commonest() float64 { return float64(slices.Max(c.actual)) / float64(c.Rows) }
+func (c *Confusion) Commonest() float64 { return slices.Max(c.actual) / c.total }
+
+// A Retrieval tells how well the rows of one class or label were found.
+type Retrieval struct {
+	// Weight is that of the rows that have it.
+	Weight                float64
+	Precision, Recall, F1 float64
+}
+
+func retrieval(actual, predicted, right float64) Retrieval {
+	return Retrieval{actual, right / predicted, right / actual, 2 * right / (actual + predicted)}
+}

@@ -1,24 +1,21 @@
 package metric
 
 import (
+	"cmp"
 	"math"
-
-	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // Labels compares the probabilities of several labels, of which a row may have any, with
 // the truth. A label is predicted if it is likelier than not.
 type Labels struct {
-	// Rows counts the rows.
-	Rows int
-
-	each  []label
-	exact int // rows with every label right
-	empty int // rows without a label
+	each []label
+	// These are the weights of all rows, of those with every label right, and of those
+	// without a label.
+	total, exact, empty float64
 }
 
 type label struct {
-	actual, predicted, right int // rows that have it
+	actual, predicted, right float64 // the weights of the rows that have it
 	probabilities            *Probabilities
 }
 
@@ -33,18 +30,18 @@ func NewLabels(labels int) *Labels {
 }
 
 // Add counts a row, which has the labels whose signs are positive.
-func (l *Labels) Add(signs, probabilities []float64) {
-	exact, empty := 1, 1
+func (l *Labels) Add(signs, probabilities []float64, weight float64) {
+	exact, empty := 1.0, 1.0
 	for k, p := range probabilities {
 		actual, predicted, e := flag(signs[k] > 0), flag(p > 0.5), &l.each[k]
-		e.actual, e.predicted, e.right = e.actual+actual, e.predicted+predicted, e.right+actual*predicted
-		e.probabilities.Add(actual, []float64{1 - p, p})
+		e.actual, e.predicted, e.right = e.actual+weight*actual, e.predicted+weight*predicted, e.right+weight*actual*predicted
+		e.probabilities.Add(int(actual), []float64{1 - p, p}, weight)
 		exact, empty = exact*flag(actual == predicted), empty*(1-actual)
 	}
-	l.Rows, l.exact, l.empty = l.Rows+1, l.exact+exact, l.empty+empty
+	l.total, l.exact, l.empty = l.total+weight, l.exact+weight*exact, l.empty+weight*empty
 }
 
-func flag(yes bool) int {
+func flag(yes bool) float64 {
 	if yes {
 		return 1
 	}
@@ -52,9 +49,8 @@ func flag(yes bool) int {
 }
 
 // Label returns the figures for one label. Those that are undefined are NaN.
-func (l *Labels) Label(k int) (rows int, precision, recall, f1 float64) {
-	right, actual, predicted := float64(l.each[k].right), float64(l.each[k].actual), float64(l.each[k].predicted)
-	return l.each[k].actual, right / predicted, right / actual, 2 * right / (actual + predicted)
+func (l *Labels) Label(k int) Retrieval {
+	return retrieval(l.each[k].actual, l.each[k].predicted, l.each[k].right)
 }
 
 // LabelFigures are those of all labels together. As in scikit-learn, an F1 of labels that
@@ -71,46 +67,34 @@ type LabelFigures struct {
 
 // Figures returns the figures of the rows so far.
 func (l *Labels) Figures() LabelFigures {
-	f := l.figures(func(e label) (predicted, right int) { return e.predicted, e.right }, (*Probabilities).Figures)
-	f.Exact = float64(l.exact) / float64(l.Rows)
+	f := l.figures(func(e label) (predicted, right float64) { return e.predicted, e.right }, (*Probabilities).Figures)
+	f.Exact = l.exact / l.total
 	return f
 }
 
 // Baseline returns the figures of predicting no label at all, with each label's share of
 // the rows as its probability.
 func (l *Labels) Baseline() LabelFigures {
-	f := l.figures(func(label) (predicted, right int) { return 0, 0 }, (*Probabilities).Baseline)
-	f.Exact = float64(l.empty) / float64(l.Rows)
+	f := l.figures(func(label) (predicted, right float64) { return 0, 0 }, (*Probabilities).Baseline)
+	f.Exact = l.empty / l.total
 	return f
 }
 
-func (l *Labels) figures(counts func(label) (predicted, right int), of func(*Probabilities) Figures) (f LabelFigures) {
+func (l *Labels) figures(counts func(label) (predicted, right float64), of func(*Probabilities) Figures) (f LabelFigures) {
 	var allRight, allEither, ranked float64
 	n := float64(len(l.each))
 	for _, e := range l.each {
 		predicted, right := counts(e)
-		either := float64(e.actual + predicted)
-		allRight, allEither = allRight+float64(right), allEither+either
-		f.MacroF1 += 2 * float64(right) / max(either, 1) / n
+		either := e.actual + predicted
+		allRight, allEither = allRight+right, allEither+either
+		f.MacroF1 += 2 * right / cmp.Or(either, 1) / n
 		own := of(e.probabilities)
 		f.LogLoss, f.Brier = f.LogLoss+own.LogLoss/n, f.Brier+own.Brier/n
 		if !math.IsNaN(own.AUC) {
 			f.AUC, f.AveragePrecision, ranked = f.AUC+own.AUC, f.AveragePrecision+own.AveragePrecision, ranked+1
 		}
 	}
-	f.MicroF1, f.HammingLoss = 2*allRight/max(allEither, 1), (allEither-2*allRight)/(n*float64(l.Rows))
+	f.MicroF1, f.HammingLoss = 2*allRight/cmp.Or(allEither, 1), (allEither-2*allRight)/(n*l.total)
 	f.AUC, f.AveragePrecision = f.AUC/ranked, f.AveragePrecision/ranked
 	return f
-}
-
-// LabelBrier returns the Brier score alone, for some rows' signs and probabilities.
-func LabelBrier(signs, probabilities dense.Matrix) float64 {
-	var sum float64
-	for i := range signs.Rows {
-		for k, p := range dense.Row(probabilities, i) {
-			miss := p - (dense.Row(signs, i)[k]+1)/2
-			sum += miss * miss
-		}
-	}
-	return sum / float64(signs.Rows*signs.Cols)
 }

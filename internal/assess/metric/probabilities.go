@@ -2,12 +2,10 @@ package metric
 
 import (
 	"math"
-
-	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // probabilityRoom is the cells that Probabilities keeps: 64 MiB. A row takes one
-// for each class, and one more.
+// for each class, and two more.
 const probabilityRoom = 1 << 23
 
 // epsilon keeps the log loss of a wrong certainty finite, as in scikit-learn.
@@ -24,38 +22,45 @@ type Probabilities struct {
 	room              int // of kept
 
 	rows        int
-	counts      []int // rows by true class, and then the unknown ones
+	total       float64   // their weight
+	counts      []float64 // the weights by true class, and then the unknown ones
 	logs, brier float64
-	kept        sample // of the probabilities, and then the true class
+	kept        sample // of the probabilities, and then the true class and the weight
 	scratch     []float64
 }
 
 // NewProbabilities returns an empty tally. Of two classes, the positive one is
 // ranked against the other; of more, each against the rest.
 func NewProbabilities(classes, positive int) *Probabilities {
-	return &Probabilities{classes: classes, positive: positive, room: probabilityRoom, counts: make([]int, classes+1), scratch: make([]float64, classes+1)}
+	return &Probabilities{classes: classes, positive: positive, room: probabilityRoom, counts: make([]float64, classes+1), scratch: make([]float64, classes+2)}
 }
 
 // Add counts a row, which has a probability for each class.
-func (p *Probabilities) Add(actual int, probabilities []float64) {
-	p.rows++
+func (p *Probabilities) Add(actual int, probabilities []float64, weight float64) {
+	if weight == 0 {
+		return
+	}
+	p.rows, p.total = p.rows+1, p.total+weight
 	own := 0.0
 	if actual == Unknown {
-		p.counts[p.classes]++
+		p.counts[p.classes] += weight
 	} else {
-		p.counts[actual]++
+		p.counts[actual] += weight
 		own = probabilities[actual]
 	}
-	p.logs -= math.Log(min(max(own, epsilon), 1-epsilon))
-	p.brier += brier(actual, probabilities)
+	p.logs -= weight * math.Log(min(max(own, epsilon), 1-epsilon))
+	p.brier += weight * brier(actual, probabilities)
 	copy(p.scratch, probabilities)
-	p.scratch[p.classes] = float64(actual)
+	p.scratch[p.classes], p.scratch[p.classes+1] = float64(actual), weight
 	p.kept.add(p.room, p.scratch...)
 }
 
 // Ranked returns the number of rows behind the AUC, the average precision and the
-// curves. They are all rows, or a uniform sample of more than there is room for.
-func (p *Probabilities) Ranked() int { return len(p.kept.cells) / (p.classes + 1) }
+// curves, and whether they are a uniform sample of more than there is room for.
+func (p *Probabilities) Ranked() (rows int, sampled bool) {
+	rows = len(p.kept.cells) / len(p.scratch)
+	return rows, rows < p.rows
+}
 
 // Figures are those of a classifier's probabilities.
 type Figures struct {
@@ -74,16 +79,7 @@ func (p *Probabilities) Figures() Figures {
 	for r := range p.Rankings() {
 		auc, precision, rankings = auc+r.AUC(), precision+r.AveragePrecision(), rankings+1
 	}
-	return Figures{auc / rankings, precision / rankings, p.logs / float64(p.rows), p.brier / float64(p.rows)}
-}
-
-// Brier returns that figure alone, for some rows of probabilities.
-func Brier(actual []int, probabilities dense.Matrix) float64 {
-	var sum float64
-	for i, class := range actual {
-		sum += brier(class, dense.Row(probabilities, i))
-	}
-	return sum / float64(len(actual))
+	return Figures{auc / rankings, precision / rankings, p.logs / p.total, p.brier / p.total}
 }
 
 func brier(actual int, probabilities []float64) (sum float64) {
@@ -114,10 +110,10 @@ func (p *Probabilities) Baseline() Figures {
 		if count == 0 {
 			continue
 		}
-		share := float64(count) / float64(p.rows)
+		share := count / p.total
 		entropy -= share * math.Log(share)
 		impurity += share * (1 - share)
-		if p.ranks(k) && count < p.rows {
+		if p.ranks(k) && count < p.total {
 			prevalence, rankings = prevalence+share, rankings+1
 		}
 	}

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -10,8 +11,12 @@ type Ranking struct {
 	// Class is the class that counts as positive.
 	Class int
 
-	positives, negatives []float64 // their probabilities, ascending
+	rows                 []ranked // the highest probability first
+	positives, negatives float64  // their weights
 }
+
+// A ranked row has its weight as that of a positive or of a negative, and 0 for the other.
+type ranked struct{ probability, positive, negative float64 }
 
 // Rankings yields those of the classes that some rows have and others have not.
 func (p *Probabilities) Rankings() iter.Seq[Ranking] {
@@ -31,7 +36,7 @@ func (p *Probabilities) Commonest(most int) (rankings []Ranking) {
 	for k := range classes {
 		classes[k] = k
 	}
-	slices.SortStableFunc(classes, func(a, b int) int { return p.counts[b] - p.counts[a] })
+	slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(p.counts[b], p.counts[a]) })
 	for _, class := range classes[:min(most, len(classes))] {
 		if r, ok := p.ranking(class); ok {
 			rankings = append(rankings, r)
@@ -45,16 +50,16 @@ func (p *Probabilities) ranking(class int) (r Ranking, ok bool) {
 		return r, false
 	}
 	r.Class = class
-	for row := range slices.Chunk(p.kept.cells, p.classes+1) {
-		if int(row[p.classes]) == class {
-			r.positives = append(r.positives, row[class])
-		} else {
-			r.negatives = append(r.negatives, row[class])
-		}
+	for row := range slices.Chunk(p.kept.cells, len(p.scratch)) {
+		weight := row[p.classes+1]
+		positive := weight * flag(int(row[p.classes]) == class)
+		r.rows = append(r.rows, ranked{row[class], positive, weight - positive})
 	}
-	slices.Sort(r.positives)
-	slices.Sort(r.negatives)
-	return r, len(r.positives) > 0 && len(r.negatives) > 0
+	slices.SortFunc(r.rows, func(a, b ranked) int { return cmp.Compare(b.probability, a.probability) })
+	for _, row := range r.rows {
+		r.positives, r.negatives = r.positives+row.positive, r.negatives+row.negative
+	}
+	return r, r.positives > 0 && r.negatives > 0
 }
 
 // A cut predicts the class for the rows whose probability reaches its threshold.
@@ -70,27 +75,14 @@ func (c cut) precision() float64 { return c.truePositives / (c.truePositives + c
 func (r Ranking) cuts() iter.Seq[cut] {
 	return func(yield func(cut) bool) {
 		var c cut
-		for pos, neg := r.positives, r.negatives; len(pos)+len(neg) > 0; {
-			c.threshold = max(highest(pos), highest(neg))
-			for ; highest(pos) == c.threshold; pos = pos[:len(pos)-1] {
-				c.truePositives++
-			}
-			for ; highest(neg) == c.threshold; neg = neg[:len(neg)-1] {
-				c.falsePositives++
-			}
-			if !yield(c) {
+		for i, row := range r.rows {
+			c = cut{row.probability, c.truePositives + row.positive, c.falsePositives + row.negative}
+			tied := i+1 < len(r.rows) && r.rows[i+1].probability == row.probability
+			if !tied && !yield(c) {
 				return
 			}
 		}
 	}
-}
-
-// highest returns the last of some ascending probabilities, or −1 for none.
-func highest(probabilities []float64) float64 {
-	if len(probabilities) == 0 {
-		return -1
-	}
-	return probabilities[len(probabilities)-1]
 }
 
 // AUC returns the area under the ROC curve: the chance that a positive row ranks
@@ -118,9 +110,7 @@ func (r Ranking) AveragePrecision() float64 {
 }
 
 // Prevalence returns the share of the rows that are positive.
-func (r Ranking) Prevalence() float64 {
-	return float64(len(r.positives)) / float64(len(r.positives)+len(r.negatives))
-}
+func (r Ranking) Prevalence() float64 { return r.positives / (r.positives + r.negatives) }
 
 // An OperatingPoint is what comes of predicting a class for the rows whose
 // probability of it is at least Threshold.
@@ -136,9 +126,9 @@ const resolution = 1e-3
 // threshold down.
 func (r Ranking) Curve() []OperatingPoint {
 	var points []OperatingPoint
-	positives, negatives, reached := float64(len(r.positives)), float64(len(r.negatives)), -1.0
+	reached := -1.0
 	for c := range r.cuts() {
-		point := OperatingPoint{c.threshold, c.precision(), c.truePositives / positives, c.falsePositives / negatives}
+		point := OperatingPoint{c.threshold, c.precision(), c.truePositives / r.positives, c.falsePositives / r.negatives}
 		if travelled := point.Recall + point.FalsePositiveRate; travelled >= reached+resolution || travelled == 2 {
 			points, reached = append(points, point), travelled
 		}
@@ -156,18 +146,16 @@ type Bin struct {
 // Calibration returns the bins that have rows, in order.
 func (r Ranking) Calibration() []Bin {
 	var bins [10]Bin
-	add := func(probabilities []float64, outcome float64) {
-		for _, p := range probabilities {
-			b := &bins[min(int(p*float64(len(bins))), len(bins)-1)]
-			b.Rows, b.Predicted, b.Observed = b.Rows+1, b.Predicted+p, b.Observed+outcome
-		}
+	var weights [len(bins)]float64
+	for _, row := range r.rows {
+		k, weight := min(int(row.probability*float64(len(bins))), len(bins)-1), row.positive+row.negative
+		bins[k] = Bin{bins[k].Rows + 1, bins[k].Predicted + weight*row.probability, bins[k].Observed + row.positive}
+		weights[k] += weight
 	}
-	add(r.positives, 1)
-	add(r.negatives, 0)
 	var filled []Bin
-	for _, b := range bins {
+	for k, b := range bins {
 		if b.Rows > 0 {
-			filled = append(filled, Bin{b.Rows, b.Predicted / float64(b.Rows), b.Observed / float64(b.Rows)})
+			filled = append(filled, Bin{b.Rows, b.Predicted / weights[k], b.Observed / weights[k]})
 		}
 	}
 	return filled
@@ -181,7 +169,7 @@ func (r Ranking) BestF1() (threshold, f1 float64) {
 		if justFound {
 			threshold = (threshold + c.threshold) / 2
 		}
-		score := 2 * c.truePositives / (c.truePositives + c.falsePositives + float64(len(r.positives)))
+		score := 2 * c.truePositives / (c.truePositives + c.falsePositives + r.positives)
 		justFound = score > f1
 		if justFound {
 			threshold, f1 = c.threshold, score

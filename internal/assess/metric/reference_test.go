@@ -17,14 +17,20 @@ type reference struct {
 		Name               string
 		Positive           int
 		Actual             []int
+		Weights            []float64
 		Probabilities      [][]float64
 		Figures, Baseline  Figures
 		Curve, Calibration [][]float64
 		BestF1             float64
 	}
-	Regression struct {
-		Actual, Predicted []float64
-		Errors, Baseline  Errors
+	Regression []struct {
+		Actual, Predicted, Weights []float64
+		Errors, Baseline           Errors
+	}
+	Labels struct {
+		Signs, Probabilities [][]float64
+		Weights              []float64
+		Figures              LabelFigures
 	}
 }
 
@@ -55,7 +61,7 @@ func TestProbabilitiesAgreeWithScikitLearn(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			p := NewProbabilities(len(c.Probabilities[0]), c.Positive)
 			for i, actual := range c.Actual {
-				p.Add(actual, c.Probabilities[i])
+				p.Add(actual, c.Probabilities[i], c.Weights[i])
 			}
 			agree(t, "figures", p.Figures().list(), c.Figures.list())
 			agree(t, "baseline", p.Baseline().list(), c.Baseline.list())
@@ -74,18 +80,28 @@ func TestProbabilitiesAgreeWithScikitLearn(t *testing.T) {
 			threshold, promised := first.BestF1()
 			decisions, answers := NewConfusion([]string{"yes"}), map[bool]string{true: "yes", false: "no"}
 			for i, actual := range c.Actual {
-				decisions.Add(answers[actual == first.Class], answers[c.Probabilities[i][first.Class] >= threshold])
+				decisions.Add(answers[actual == first.Class], answers[c.Probabilities[i][first.Class] >= threshold], c.Weights[i])
 			}
-			_, _, _, reached := decisions.Class(0)
+			reached := decisions.Class(0).F1
 			agree(t, "the best F1, promised and reached", []float64{promised, reached}, []float64{c.BestF1, c.BestF1})
 		})
 	}
 }
 
 func TestErrorsAgreeWithScikitLearn(t *testing.T) {
-	c := readReference(t).Regression
-	rows := len(c.Actual) / 2
-	targets := Compare(dense.Over(c.Actual, rows, 2), dense.Over(c.Predicted, rows, 2))
-	agree(t, "errors", Summarise(targets...).list(), c.Errors.list())
-	agree(t, "baseline", Baseline(targets...).list(), c.Baseline.list())
+	for _, c := range readReference(t).Regression {
+		rows, tally := len(c.Weights), NewTally(Goal{Targets: []string{"a", "b"}})
+		tally.Add(Truth{Numbers: dense.Over(c.Actual, rows, 2), Weights: c.Weights}, Predictions{Numbers: dense.Over(c.Predicted, rows, 2)})
+		agree(t, "errors", Summarise(tally.Residuals...).list(), c.Errors.list())
+		agree(t, "baseline", Baseline(tally.Residuals...).list(), c.Baseline.list())
+	}
+}
+
+func TestWeightedLabelsAgreeWithScikitLearn(t *testing.T) {
+	c, tally := readReference(t).Labels, NewLabels(3)
+	for i, weight := range c.Weights {
+		tally.Add(c.Signs[i], c.Probabilities[i], weight)
+	}
+	list := func(f LabelFigures) []float64 { return append(f.list(), f.MicroF1, f.MacroF1, f.HammingLoss, f.Exact) }
+	agree(t, "figures", list(tally.Figures()), list(c.Figures))
 }

@@ -12,7 +12,7 @@ func TestResidualsWithALargeMean(t *testing.T) {
 	var r Residuals
 	for i := range rows {
 		actual := offset + float64(4*(i%2)) // a variance of 4
-		r.Add(actual, actual+1)
+		r.Add(actual, actual+1, 1)
 	}
 	if e := Summarise(r); e.RMSE != 1 || e.MAE != 1 || math.Abs(e.R2-0.75) > 1e-4 {
 		t.Errorf("got %+v, want 1, 1 and 0.75", e)
@@ -25,7 +25,7 @@ func TestSamplesAreEven(t *testing.T) {
 	var r Residuals
 	for i := range rows {
 		s.add(room, float64(i))
-		r.Add(float64(i), 0)
+		r.Add(float64(i), 0, 1)
 	}
 	var drawn []float64
 	for _, pair := range r.Pairs(room) {
@@ -40,8 +40,8 @@ func TestSamplesAreEven(t *testing.T) {
 
 func TestConstantTargets(t *testing.T) {
 	var right, wrong Residuals
-	right.Add(3, 3)
-	wrong.Add(3, 4)
+	right.Add(3, 3, 1)
+	wrong.Add(3, 4, 1)
 	if r2 := Summarise(right, wrong).R2; r2 != 0.5 {
 		t.Errorf("R² is %v, want the mean of 1 and 0", r2)
 	}

@@ -1,10 +1,12 @@
 package chart
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
@@ -13,7 +15,7 @@ import (
 
 // Confusion draws counts with a row for each actual class and a column for each
 // predicted one. A cell's shade is its share of its row.
-func Confusion(title string, labels []string, counts [][]int) *Figure {
+func Confusion(title string, labels []string, counts [][]float64) *Figure {
 	const mostLabels = 50
 	n := len(labels)
 	p := newPlot(title, "predicted", "actual")
@@ -42,27 +44,24 @@ func Confusion(title string, labels []string, counts [][]int) *Figure {
 }
 
 // cells is the plotter of a confusion matrix.
-type cells [][]int
+type cells [][]float64
 
 func (counts cells) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	n := float64(len(counts))
 	for i, row := range counts {
-		total := 0
-		for _, count := range row {
-			total += count
-		}
+		total := cmp.Or(floats.Sum(row), 1)
 		for j, count := range row {
 			if count == 0 && n > 30 {
 				continue
 			}
 			left, right, top, bottom := x(float64(j)), x(float64(j+1)), y(n-float64(i)), y(n-float64(i+1))
 			gap := (right - left) / 50
-			depth := math.Sqrt(float64(count) / float64(max(total, 1))) // so that rare errors show
+			depth := math.Sqrt(count / total) // so that rare errors show
 			c.SetColor(shade(depth))
 			c.Fill(vg.Rectangle{Min: vg.Point{X: left + gap, Y: bottom + gap}, Max: vg.Point{X: right - gap, Y: top - gap}}.Path())
 
-			label := strconv.Itoa(count)
+			label := Count(count)
 			style := centred(min(11, 1.5*(right-left)/vg.Length(max(len(label), 2))), color.Black)
 			if depth > 0.6 {
 				style.Color = color.White
@@ -72,6 +71,14 @@ func (counts cells) Plot(c draw.Canvas, p *plot.Plot) {
 			}
 		}
 	}
+}
+
+// Count returns a number of rows or a sum of their weights, to a whole number or four digits.
+func Count(count float64) string {
+	if count >= 1000 && count < 1e15 {
+		return strconv.FormatFloat(count, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(count, 'g', 4, 64)
 }
 
 // shade goes from nearly white at 0 to blue at 1.
