@@ -24,6 +24,9 @@ type Block struct {
 	Place []int // its number when the rows are listed class by class
 	// Sparse, if not nil, has the inputs less those of a row of zeros. X then has no columns.
 	Sparse *csr.Matrix
+	// Offsets, if it has columns, is added to the scores of a refined layer, and has their
+	// constant in it. It is in the units of a model's scores.
+	Offsets dense.Matrix
 }
 
 func newBlock(rows, inputs, outputs int, sparse bool) Block {
@@ -40,12 +43,23 @@ func (b Block) Len() int { return len(b.W) }
 
 // Slice returns a view of rows lo to hi-1.
 func (b Block) Slice(lo, hi int) Block {
-	return Block{dense.Rows(b.X, lo, hi), dense.Rows(b.T, lo, hi), b.W[lo:hi], b.Index[lo:hi], b.Place[lo:hi], b.Sparse.Slice(lo, hi)}
+	part := Block{X: dense.Rows(b.X, lo, hi), T: dense.Rows(b.T, lo, hi), W: b.W[lo:hi], Index: b.Index[lo:hi], Place: b.Place[lo:hi], Sparse: b.Sparse.Slice(lo, hi)}
+	if b.Offsets.Cols > 0 {
+		part.Offsets = dense.Rows(b.Offsets, lo, hi)
+	}
+	return part
 }
 
 // Pick returns a copy of the listed rows.
 func (b Block) Pick(rows []int) Block {
-	return Block{dense.PickRows(b.X, rows), dense.PickRows(b.T, rows), dense.Pick(b.W, rows), dense.Pick(b.Index, rows), dense.Pick(b.Place, rows), b.Sparse.Pick(rows)}
+	part := Block{
+		X: dense.PickRows(b.X, rows), T: dense.PickRows(b.T, rows), W: dense.Pick(b.W, rows),
+		Index: dense.Pick(b.Index, rows), Place: dense.Pick(b.Place, rows), Sparse: b.Sparse.Pick(rows),
+	}
+	if b.Offsets.Cols > 0 {
+		part.Offsets = dense.PickRows(b.Offsets, rows)
+	}
+	return part
 }
 
 // A Assigner assigns row i of a block to a part.

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/method/refine"
 	"github.com/golearnelm/elm/internal/method/tuning"
@@ -96,26 +95,20 @@ func (m Refined) fit(r *run) (*solution, error) {
 		set = r.withoutCopies(set)
 	}
 	job := refine.Job{Set: set, Plan: m.folds(set), Neurons: m.Neurons, Sizes: m.sizes(), Constants: m.Constants}
-	for _, f := range dense.Pick(r.schema.Encoder.Features(), set.Schema.Encoder.Owners()) {
-		job.Columns = append(job.Columns, refine.Column{Name: f.Name, Categories: f.Categories, Date: m.Calendar && r.schema.IsDate(f)})
+	for _, j := range set.Schema.Encoder.Owners() {
+		f := r.schema.Encoder.Features()[j]
+		job.Columns = append(job.Columns, refine.Column{Name: f.Name, Order: j, Categories: f.Categories, Date: m.Calendar && r.schema.IsDate(f)})
 	}
-	nonNegative, err := r.survey.NonNegative(r.ctx, r.schema)
+	added, err := m.prepare(r, &job)
 	if err != nil {
 		return nil, err
-	}
-	switch {
-	case r.schema.Task() == table.Regression:
-		job.Objective = m.regression(nonNegative)
-	case len(r.schema.Classes) > 2:
-		job.Objective = objective.Softmax{}
-	default:
-		job.Objective = objective.Logistic{}
 	}
 	result, err := job.Fit(r.ctx)
 	if err != nil {
 		return nil, err
 	}
 	r.noteClipped(result.Objective)
+	added.completeHeld(result)
 
 	s := &solution{point: result.Choose(m.Parsimony)}
 	held := set.Sample.Pick(result.Held)
@@ -130,7 +123,7 @@ func (m Refined) fit(r *run) (*solution, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.network = refinedNetwork{set.Schema.Encoder, result.Layer, point.Pruning, nonNegative}
+		c.network = refinedNetwork{job.Columns, result.Layer, point.Pruning, added.ofSpec()}
 		s.path = append(s.path, c)
 	}
 	s.candidate = s.path[s.point]

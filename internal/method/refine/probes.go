@@ -37,10 +37,16 @@ func (f *fit) probes() (probes, error) {
 	}
 
 	n, cells := quota(leastProbes-f.Sampled), f.Sample.X
-	b := survey.Block{X: dense.New(n, cells.Cols), T: dense.New(n, 0), W: make([]float64, n)}
+	bases := make([]int, n)
+	for i := range bases {
+		bases[i] = int(list[i%len(list)]) / f.layout.copies()
+	}
+	b := survey.Block{X: dense.PickRows(cells, bases), T: dense.New(n, 0), W: make([]float64, n)}
+	if f.Sample.Offsets.Cols > 0 {
+		b.Offsets = dense.PickRows(f.Sample.Offsets, bases)
+	}
 	for i := range n {
 		row := dense.Row(b.X, i)
-		copy(row, dense.Row(cells, int(list[i%len(list)])/f.layout.copies()))
 		for j := range row {
 			if random.Float64() < swapShare {
 				row[j] = dense.Row(cells, random.IntN(cells.Rows))[j]

@@ -97,6 +97,7 @@ func (f *fit) scoreHeld(path []Point, first int, sums []float64, t *trainer.Tria
 			}
 			scores := dense.Rows(path[i].HeldScores, first, first+len(list))
 			affine(scores, h, b, p.Intercept)
+			f.Data.AddOffsets(scores.Data, list, b.Cols)
 			sums[i] += f.Loss(dense.Clone(scores).Data, list, t.Shares[lo:])
 		})
 		first += len(list)
@@ -114,6 +115,9 @@ func (f *fit) restore(p *Point) {
 	}
 	f.Objective.Publish(p.HeldScores)
 	f.Objective.Restore(p.B, p.Intercept)
+	for k := range f.Sample.Offsets.Cols { // they have the constant in them
+		p.Intercept[k] -= f.Objective.Outputs[k].Score.Offset
+	}
 }
 
 // path prunes a layer to each of the job's sizes. It overwrites the layer's moments.
@@ -157,6 +161,7 @@ func (f *fit) moments(l *Layer, p probes) (dense.Matrix, error) {
 			h, predictions := dense.Rows(buffer, 0, len(list)), dense.Rows(scores, 0, len(list))
 			l.hidden(h, part.rows, list)
 			affine(predictions, dense.Columns(h, 0, neurons), l.b, l.intercept)
+			part.rows.AddOffsets(predictions.Data, list, l.b.Cols)
 			f.Objective.Link(predictions.Data[:len(list)*l.b.Cols])
 			for i := range list {
 				dense.Row(h, i)[neurons] = 1

@@ -33,6 +33,8 @@ type Column struct {
 	// Categories is empty for a number.
 	Categories []string
 	Date       bool
+	// Order sorts the columns into the features of a model. Training does not read it.
+	Order int
 }
 
 // A Job is one rank's part of a fit.

@@ -1,6 +1,8 @@
 package refine
 
 import (
+	"cmp"
+
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
 	"github.com/golearnelm/elm/internal/method/trainer"
@@ -38,6 +40,10 @@ func (f *fit) encode(r *trainer.Rows, b survey.Block, wanted func(i int) bool) (
 		r.Lookups.Append(kept)
 		for k, y := range dense.Row(b.T, i) {
 			r.Targets = append(r.Targets, f.Objective.Outputs[k].Encode(y))
+		}
+		for k := range b.Offsets.Cols {
+			units := f.Objective.Outputs[k].Score
+			r.Offsets = append(r.Offsets, (dense.Row(b.Offsets, i)[k]-units.Offset)/cmp.Or(units.Scale, 1))
 		}
 		r.Weights = append(r.Weights, share*b.W[i])
 	}

@@ -3,8 +3,6 @@ package trainer
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
 )
@@ -67,9 +65,7 @@ func (p *pass) score(m Member, r *Rows, list []int32) []float64 {
 	for i, k := 0, 0; i < len(scores); i, k = i+1, next(k, m.outputs) {
 		scores[i] += p.intercepts[k]
 	}
-	for place := 0; place < len(list) && r.Offsets != nil; place++ {
-		floats.Add(scores[place*m.outputs:][:m.outputs], r.Offsets[int(list[place])*m.outputs:][:m.outputs])
-	}
+	r.AddOffsets(scores, list, m.outputs)
 	return scores
 }
 

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/golearnelm/elm/internal/kernel/lookup"
 )
 
@@ -21,6 +23,13 @@ type Rows struct {
 func (r *Rows) Reset() {
 	r.Lookups.Reset()
 	r.Targets, r.Offsets, r.Weights = r.Targets[:0], r.Offsets[:0], r.Weights[:0]
+}
+
+// AddOffsets adds the offsets of the listed rows, if there are any, to their scores.
+func (r *Rows) AddOffsets(scores []float64, list []int32, outputs int) {
+	for place := 0; place < len(list) && r.Offsets != nil; place++ {
+		floats.Add(scores[place*outputs:][:outputs], r.Offsets[int(list[place])*outputs:][:outputs])
+	}
 }
 
 // Where lists the wanted rows, or all if that is nil.
