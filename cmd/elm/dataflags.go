@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/dataset/parquet"
+	"github.com/golearnelm/elm/dataset/xlsx"
 	"github.com/golearnelm/elm/internal/data/table"
 )
 
@@ -44,7 +46,8 @@ func (d *dataFlags) add(flags *pflag.FlagSet) {
 
 func (d *dataFlags) addReading(flags *pflag.FlagSet) {
 	d.addColumns(flags, "missing", "one more `WORD` for a missing cell; repeatable", dataset.Missing)
-	d.addText(flags, "format", "the file's `FORMAT`: csv, arff or libsvm", dataset.Format)
+	d.addText(flags, "format", "the file's `FORMAT`: csv, arff, libsvm, jsonl, parquet or xlsx", dataset.Format)
+	d.addText(flags, "sheet", "the `SHEET` of a workbook, by name or number from 1", dataset.Sheet)
 	d.addText(flags, "encoding", "the file's character set, by `NAME`, such as windows-1251", dataset.Encoding)
 	d.addMark(flags, "separator", "the `MARK` between cells: a character, tab or space", dataset.Separator)
 	d.addMark(flags, "decimal", "the decimal `MARK`: point or comma", dataset.Decimal)
@@ -104,6 +107,7 @@ func (a *app) open(ctx context.Context, paths []string, d *dataFlags, more ...da
 	options := append([]dataset.Option{
 		dataset.Progress(func(done, total int64) { a.progress.show("reading", done, total) }),
 		dataset.Ignore(d.ignored...),
+		dataset.Using(parquet.Reader(), xlsx.Reader()),
 	}, d.options...)
 	f, err := dataset.OpenAll(ctx, paths, append(options, more...)...)
 	if err != nil {
