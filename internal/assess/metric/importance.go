@@ -111,12 +111,14 @@ func (s *Shuffler) prepare(set *TestSet) (err error) {
 // measure fills in some columns' importances from a share of the rows, and sorts them.
 func (s *Shuffler) measure(columns []Importance, share float64, done, total int) error {
 	// Two shuffles give a deviation, and ten spare a small table a long wait.
-	growths := make([]float64, min(max(enoughRows/len(s.x), 2), 10))
+	// A share of the work is first taken as fewer shuffles.
+	work := share * float64(min(max(enoughRows/len(s.x), 2), 10))
+	growths := make([]float64, max(int(math.Ceil(work)), 2))
 	for k := range columns {
 		c := &columns[k]
 		err := s.Next(done+k, total)
 		for n := 0; n < len(growths) && err == nil; n++ {
-			growths[n], err = s.growth(c.Column, share)
+			growths[n], err = s.growth(c.Column, work/float64(len(growths)))
 		}
 		if err != nil {
 			return err

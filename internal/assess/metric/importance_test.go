@@ -44,8 +44,8 @@ func shuffleLinear(t *testing.T, rows, features int) (all []Importance, cells in
 }
 
 func TestImportanceWorksInProportionToTheColumns(t *testing.T) {
-	_, narrow := shuffleLinear(t, 400, 25)
-	all, wide := shuffleLinear(t, 400, 250)
+	_, narrow := shuffleLinear(t, 300, 25)
+	all, wide := shuffleLinear(t, 300, 250)
 	if wide > 11*narrow {
 		t.Errorf("ten times the columns take %d cells for %d", wide, narrow)
 	}
