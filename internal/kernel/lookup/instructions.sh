@@ -9,14 +9,14 @@ trap 'rm -r "$work"' EXIT
 count() {
 	echo "$1"
 	GOARCH=$2 go test -c -tags "$4" -o "$work/test"
-	ranges=$(go tool nm -size "$work/test" |
-		awk '$4 ~ /lookup\.([a-z]+(Go|Vector\.abi0)|gather|.*addScaled|.*direction)$/ { printf "%s0x%s+%d", comma, $1, $2; comma = "," }')
-	QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 "qemu-$3" -cpu max -d exec,nochain -dfilter "$ranges" \
-		"$work/test" -test.run '^$' -test.bench Step -test.benchtime 1x 2>&1 >/dev/null |
-		awk '/^Trace/ {
-			if (match($NF, /\.[a-z]+(Go|Vector)/)) kernel = substr($NF, RSTART + 1, RLENGTH - 1)
-			counts[kernel]++
-		} END { for (kernel in counts) printf "  %-16s %8d\n", kernel, counts[kernel] }' | sort
+	# The addresses of the package's code, less the benchmark's preparations.
+	ranges=$(go tool nm -size "$work/test" | awk '$3 ~ /[Tt]/ && $4 ~ /lookup\./ &&
+		$4 !~ /random|Aligned|Append|Pick|BenchmarkStep$/ { printf "%s0x%s+%d", comma, $1, $2; comma = "," }')
+	for step in Forward Dots Backward Descend Tabulate Blend Count Activate; do
+		printf '  %-9s' $step
+		QEMU_SINGLESTEP=1 QEMU_ONE_INSN_PER_TB=1 "qemu-$3" -cpu max -d exec,nochain -dfilter "$ranges" \
+			"$work/test" -test.run '^$' -test.bench Step/$step -test.benchtime 1x 2>&1 | grep -c '^Trace'
+	done
 }
 
 count "Plain Go on arm64" arm64 aarch64 noasm
