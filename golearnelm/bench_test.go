@@ -31,6 +31,18 @@ func BenchmarkFit(b *testing.B) {
 	}
 }
 
+// BenchmarkFewRows fits iris, which has far fewer rows than neurons.
+func BenchmarkFewRows(b *testing.B) {
+	g := load(b, "iris.csv")
+	for _, k := range []kind{of("GRELM", golearnelm.NewGRELM, nil), of("DGRELM", golearnelm.NewDGRELM, nil)} {
+		b.Run(k.name, func(b *testing.B) {
+			for b.Loop() {
+				fit(b, k.bare(), g)
+			}
+		})
+	}
+}
+
 func BenchmarkPredict(b *testing.B) {
 	e, g := fit(b, set(golearnelm.NewELM(), paper), load(b, "satimage.train.csv")), load(b, "satimage.test.csv")
 	for b.Loop() {

@@ -44,6 +44,8 @@ type factor interface {
 	floor() float64
 	// release gives up the factor's memory, which its inverse shares.
 	release()
+	// triangle returns the Cholesky factor.
+	triangle() cholesky
 }
 
 // triangle copies elements i to i+len(dst)-1 of row i of a symmetric matrix.
@@ -115,7 +117,8 @@ func square(n int) (dense.Matrix, func()) {
 	return a, sync.OnceFunc(giveBack)
 }
 
-func (c cholesky) release() { c.giveBack() }
+func (c cholesky) release()           { c.giveBack() }
+func (c cholesky) triangle() cholesky { return c }
 
 func (c cholesky) floor() float64 {
 	if c.raised {

@@ -45,7 +45,7 @@ func (r *Result) resemble(p *Problem, shift float64, shards int) {
 // PRESS statistic.
 //
 // A problem with fewer rows than neurons must be given all of its rows, in
-// order; any other, any of them.
+// order, or all the known ones if it is rotated; any other, any of them.
 func (r *Result) LeaveOneOut(data Rows) (*mat.Dense, error) {
 	return r.leaveOneOut(data, (*smoother).factorComplements)
 }
@@ -134,7 +134,8 @@ func (s *smoother) interceptLeverage(data Rows) []float64 {
 func (f wideFactor) meanLeverage(weight float64) []float64 {
 	v := f.solveColumns(dense.Over(slices.Clone(f.root), len(f.root), 1)).Data
 	along := floats.Dot(v, f.root) / weight
-	for i, root := range f.root {
+	v = f.unrotate(v)
+	for i, root := range f.unrotate(f.root) {
 		v[i] = f.shift * root / weight * (2*v[i] - root*along)
 	}
 	return v

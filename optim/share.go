@@ -12,10 +12,10 @@ import (
 	"github.com/golearnelm/elm/parallel"
 )
 
-// Share lets ranks that all have the same problems, from [FromSums], divide the solves
-// among them. For each problem, one rank has its result in results and the others nil,
-// which Share replaces by a copy. A copy cannot start another solve. It has LeaveOneOut
-// unless the original is [Result.Detached], which saves sending a triangle of L×L numbers.
+// Share lets ranks that all have the same problems, from [FromSums] or [FromRotated], divide
+// the solves among them. For each problem, one rank has its result in results and the others
+// nil, which Share replaces by a copy. A copy cannot start another solve. It has LeaveOneOut
+// unless the original is [Result.Detached], which saves sending a Cholesky factor.
 func Share(ctx context.Context, group parallel.Reducer, problems []*Problem, results []*Result) error {
 	if group == nil || len(problems) != len(results) {
 		return errors.New("optim: sharing needs a group, and a problem for each result")
@@ -24,6 +24,8 @@ func Share(ctx context.Context, group parallel.Reducer, problems []*Problem, res
 		switch p := problems[i]; {
 		case p.empty():
 			return errNoProblem
+		case !canShare(p):
+			return errors.New("optim: a kernel problem cannot be shared")
 		case r == nil:
 		case r.empty() || r.B.RawMatrix().Rows != p.neurons || len(r.Intercept) != p.outputs:
 			return errNoResult
@@ -43,19 +45,31 @@ func Share(ctx context.Context, group parallel.Reducer, problems []*Problem, res
 	return nil
 }
 
+// A shareable is a gram that can take its factor from another rank.
+type shareable interface {
+	// order returns that of the matrix that it factorises.
+	order() int
+	adopt(cholesky) factor
+}
+
+func canShare(p *Problem) bool {
+	_, ok := p.gram.(shareable)
+	return ok
+}
+
 func share(ctx context.Context, group parallel.Reducer, p *Problem, r *Result) (*Result, error) {
 	// The other ranks add zeros.
 	var account [accountSize]float64
 	weights, used := make([]float64, (p.neurons+1)*p.outputs), make([]float64, p.neurons)
-	var factor tallFactor
+	var factor cholesky
 	if r != nil {
-		account = [...]float64{r.Objective, r.Gap, float64(r.Iterations), flag(r.Converged), r.Rho, r.Floor, flag(r.smoother != nil), 1}
-		copy(weights[copy(weights, dense.Clone(r.B.RawMatrix()).Data):], r.Intercept)
 		var err error
 		factor, err = r.describeSmoother(used)
 		if err != nil {
 			return nil, err
 		}
+		account = [...]float64{r.Objective, r.Gap, float64(r.Iterations), flag(r.Converged), r.Rho, r.Floor, flag(r.smoother != nil), 1, factor.shift}
+		copy(weights[copy(weights, dense.Clone(r.B.RawMatrix()).Data):], r.Intercept)
 	}
 	message := slices.Concat(account[:], used, weights)
 	if err := group.AllReduce(ctx, message); err != nil {
@@ -74,12 +88,13 @@ func share(ctx context.Context, group parallel.Reducer, p *Problem, r *Result) (
 	if account[6] == 0 {
 		return r, nil
 	}
+	factor.shift = account[8]
 	return r, r.shareSmoother(ctx, group, p, used, factor)
 }
 
-// accountSize counts a result's scalars, whether it has a smoother, and the ranks
-// that have it.
-const accountSize = 8
+// accountSize counts a result's scalars, whether it has a smoother, the ranks that have
+// it, and its smoother's shift.
+const accountSize = 9
 
 func flag(set bool) float64 {
 	if set {
@@ -90,33 +105,35 @@ func flag(set bool) float64 {
 
 // describeSmoother marks the neurons of the result's smoother, if it has one, and
 // returns its factor.
-func (r *Result) describeSmoother(used []float64) (tallFactor, error) {
+func (r *Result) describeSmoother(used []float64) (cholesky, error) {
 	if r.smoother == nil {
-		return tallFactor{}, nil
+		return cholesky{}, nil
 	}
 	s, err := r.smoother()
 	if err != nil || s.factor == nil {
-		return tallFactor{}, err
-	}
-	factor, ok := s.factor.(tallFactor)
-	if !ok {
-		return factor, errors.New("optim: only a problem of sums can be shared")
+		return cholesky{}, err
 	}
 	for i := range used {
 		used[i] = flag(s.problem.neurons == len(used) || slices.Contains(s.neurons, i))
 	}
-	return factor, nil
+	return s.factor.triangle(), nil
 }
 
 // shareSmoother sends the solver's factor to the other ranks, whose results lack one.
-func (r *Result) shareSmoother(ctx context.Context, group parallel.Reducer, p *Problem, used []float64, factor tallFactor) error {
+func (r *Result) shareSmoother(ctx context.Context, group parallel.Reducer, p *Problem, used []float64, factor cholesky) error {
 	s := &smoother{problem: p, neurons: []int{}, shards: 1}
 	for i, u := range used {
 		if u == 1 {
 			s.neurons = append(s.neurons, i)
 		}
 	}
-	n := len(s.neurons)
+	var form shareable
+	n := 0
+	if len(s.neurons) > 0 {
+		s.problem = p.restrict(s.neurons)
+		form = s.problem.gram.(shareable)
+		n = form.order()
+	}
 	triangle, release := dense.Borrow(1, n*(n+1)/2)
 	defer release()
 	clear(triangle.Data)
@@ -132,7 +149,7 @@ func (r *Result) shareSmoother(ctx context.Context, group parallel.Reducer, p *P
 		for i, rest := 0, triangle.Data; i < n; i++ {
 			rest = rest[copy(u.Data[i*u.Stride:][i:n], rest):]
 		}
-		s.problem, s.factor = p.restrict(s.neurons), tallFactor{cholesky{u: u, giveBack: giveBack}}
+		s.factor = form.adopt(cholesky{u: u, shift: factor.shift, giveBack: giveBack})
 		r.factor = s.factor
 	}
 	r.smoother = func() (*smoother, error) { return s, nil }

@@ -62,6 +62,9 @@ func (t *tall) factorise(shift float64) (factor, error) {
 	return tallFactor{c}, err
 }
 
+func (t *tall) order() int              { return t.n }
+func (t *tall) adopt(c cholesky) factor { return tallFactor{c} }
+
 type tallFactor struct{ cholesky }
 
 func (f tallFactor) solve(p *Problem) (dense.Matrix, float64) {

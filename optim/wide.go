@@ -15,6 +15,8 @@ import (
 type rows struct {
 	h, t dense.Matrix
 	root []float64
+	// known, if not nil, tells that the rows are rotated, and has some rows of the rotation.
+	known *dense.Matrix
 }
 
 // gram returns the cheaper form of HᵀH.
@@ -71,13 +73,16 @@ func (w *wide) diagonal() []float64 {
 }
 
 func (w *wide) restrict(neurons []int) gram {
-	return (&rows{h: dense.PickColumns(w.h, neurons), t: w.t, root: w.root}).gram()
+	return (&rows{h: dense.PickColumns(w.h, neurons), t: w.t, root: w.root, known: w.known}).gram()
 }
 
 func (w *wide) factorise(shift float64) (factor, error) {
 	c, err := triangleOf(w.k()).cholesky(w.h.Rows, shift)
 	return wideFactor{c, w.rows}, err
 }
+
+func (w *wide) order() int              { return w.h.Rows }
+func (w *wide) adopt(c cholesky) factor { return wideFactor{c, w.rows} }
 
 type wideFactor struct {
 	cholesky
@@ -111,6 +116,9 @@ func (f wideFactor) inverse() func(dst, v dense.Matrix) {
 // leverageComplements is η·diag((K + ηI)⁻¹), which stays accurate as leverages
 // approach 1.
 func (f wideFactor) leverageComplements(h dense.Matrix) ([]float64, error) {
+	if f.known != nil {
+		return f.knownComplements(h.Rows)
+	}
 	n := f.u.N
 	if h.Rows != n {
 		return nil, fmt.Errorf("optim: a problem with fewer rows than neurons leaves out all of its %d rows at once, not %d", n, h.Rows)

@@ -30,10 +30,14 @@ type Design interface {
 	without(ctx context.Context, held []int) (Fold, error)
 }
 
-// Design returns the sums of the rows, or H itself where that is smaller.
+// Design returns the sums of the rows or, where that is smaller, H itself, which several
+// ranks rotate.
 func (h Hidden) Design(ctx context.Context) (Design, error) {
-	if h.holdsRows() {
+	switch {
+	case h.holdsRows():
 		return h.Hold()
+	case h.rotates():
+		return h.rotate(ctx)
 	}
 	sums, err := h.Sum(ctx)
 	if err != nil {
@@ -125,13 +129,18 @@ func (d byRows) Sums() func() (*Sums, error) {
 	return sync.OnceValues(func() (*Sums, error) { return few.Sum(context.Background()) })
 }
 
-func (d byRows) without(_ context.Context, held []int) (Fold, error) {
-	var rest []int
+// others lists this rank's rows but the held ones.
+func (d byRows) others(held []int) (rest []int) {
 	for i := range d.Rows {
 		if _, found := slices.BinarySearch(held, i); !found {
 			rest = append(rest, i)
 		}
 	}
+	return rest
+}
+
+func (d byRows) without(_ context.Context, held []int) (Fold, error) {
+	rest := d.others(held)
 	all := d.rows.H.RawMatrix()
 	if d.kernel {
 		all = dense.PickColumns(all, rest)

@@ -33,6 +33,10 @@ func (d byRows) EstimateLeaveOneOut(ctx context.Context, results []*optim.Result
 
 func (d byRows) leaveOut(ctx context.Context, f formula, results ...*optim.Result) (held []*survey.HeldOut, err error) {
 	for _, r := range results {
+		if d.Sample.Len() == 0 { // the other ranks have all the rows
+			held = append(held, &survey.HeldOut{Block: d.Sample, Scores: dense.New(0, d.Schema.Outputs())})
+			continue
+		}
 		scores, err := f(r, d.rows)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err

@@ -75,7 +75,7 @@ func (h Hidden) Rounding(ctx context.Context) (Rounding, error) {
 	}
 	trace, weight, squares, noise = sums[0], sums[1], sums[2], sums[3]
 	r := Rounding{trace: trace, outputs: outputNoise * noise}
-	if !h.holdsRows() {
+	if !h.holdsRows() && !h.rotates() {
 		r.products = productNoise * math.Sqrt(squares/float64(h.Neurons())) / weight
 	}
 	return r, nil
