@@ -64,7 +64,7 @@ func choose(ctx context.Context, p *Problem, shift float64, candidates []int, bu
 	// each in turn must win its place again, until all have.
 	for work, kept := 0, 0; len(s.Chosen) == budget && kept < budget && work < exchangeWork && ctx.Err() == nil; work += budget {
 		oldest := s.Chosen[0]
-		s.DropOldest()
+		s.Drop(0)
 		if s.Add() > 0 && s.Chosen[budget-1] == oldest {
 			kept++
 		} else {

@@ -19,6 +19,9 @@ type Selection struct {
 	// LeastPivot and LeastGain are what a column must exceed, in its own unexplained part and in
 	// what it explains. Less is taken for rounding error.
 	LeastPivot, LeastGain float64
+	// Signs, if not nil, has the sign that each column's weight in the first target must have
+	// when it is chosen.
+	Signs []float64
 
 	gram  func(j int) []float64
 	shift float64
@@ -49,7 +52,7 @@ func (s *Selection) Add() (gain float64) {
 	}
 	best, gain := -1, s.LeastGain
 	for j, square := range squares {
-		if s.rest[j] > s.LeastPivot && square > gain*s.rest[j] {
+		if s.rest[j] > s.LeastPivot && square > gain*s.rest[j] && (s.Signs == nil || s.Signs[j]*s.cross.Data[j] > 0) {
 			best, gain = j, square/s.rest[j]
 		}
 	}
@@ -74,17 +77,19 @@ func (s *Selection) Add() (gain float64) {
 	return gain
 }
 
-// DropOldest rotates the first column's row of the factor to the end, where no
-// other depends on it, and takes it back.
-func (s *Selection) DropOldest() {
-	s.Chosen = slices.Delete(s.Chosen, 0, 1)
+// Drop takes back the column at a place among the chosen, and returns the rise in the error. It
+// rotates that column's row of the factor to the end, where no other depends on it.
+func (s *Selection) Drop(place int) (rise float64) {
+	s.Chosen = slices.Delete(s.Chosen, place, place+1)
 	vector := func(i int) blas64.Vector { return blas64.Vector{N: s.factor.Cols, Inc: 1, Data: Row(s.factor, i)} }
-	for i, j := range s.Chosen {
-		upper, lower := vector(i), vector(i+1)
+	for i := place; i < len(s.Chosen); i++ {
+		upper, lower, j := vector(i), vector(i+1), s.Chosen[i]
 		cos, sin, _, _ := blas64.Rotg(upper.Data[j], lower.Data[j])
 		blas64.Rot(upper, lower, cos, sin)
 	}
-	s.explain(1, Row(s.factor, len(s.Chosen)))
+	last := Row(s.factor, len(s.Chosen))
+	s.explain(1, last)
+	return floats.Dot(last[len(s.rest):], last[len(s.rest):])
 }
 
 // explain takes a row of the factor from what is unexplained, or with a sign of 1

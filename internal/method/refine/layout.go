@@ -20,7 +20,8 @@ type layout struct {
 	// nil if that makes no difference.
 	rowOf, undated []uint32
 	// unseen lists the encoder's rows for missing categories that no training row took.
-	unseen []unseen
+	unseen   []unseen
+	monotone []monotoneTable
 
 	typical []float64
 }
@@ -58,6 +59,7 @@ func newLayout(pool *survey.Pool, columns []Column, constants tuning.Constants) 
 	features := make([]tabled.Feature, len(columns))
 	for j, c := range columns {
 		features[j] = tabled.Feature{Name: c.Name, Categories: len(c.Categories)}
+		b.direction = c.Direction
 		for k := 0; features[j].Tables == nil; k++ {
 			features[j].Tables = encodings[k](b, c, distributions[j])
 		}
@@ -74,6 +76,7 @@ type builder struct {
 	rows      float64
 	bins      int
 	constants tuning.Constants
+	direction trainer.Direction // of the column that is being added
 	// timelines has the first and the last of the encoder's rows for each table of dates
 	// that holds only within the training rows' time.
 	timelines [][2]int
@@ -102,6 +105,9 @@ func (l *layout) export(dst []float64, table []lookup.Vector, lane int) {
 		if row != 0 {
 			dst[i] = float64(table[row][lane])
 		}
+	}
+	for _, t := range l.monotone {
+		t.level(dst, lane)
 	}
 	for _, u := range l.unseen {
 		before := dst[:u.row-1]

@@ -33,6 +33,9 @@ func bins(rows, columns int, perRoot float64) int {
 // is zero and needs no look-up, which saves most of the work for a column that is mostly one value.
 func (b *builder) addNumbers(_ Column, d survey.Distribution) []tabled.Table {
 	knots := chooseKnots(d.Sorted, b.bins)
+	if b.direction != trainer.Free {
+		b.monotone = append(b.monotone, monotoneTable{len(b.rowOf), len(knots), b.direction})
+	}
 	b.addKnots(d.Sorted, knots, d.Missing)
 	b.addMissing(d.Missing)
 	return []tabled.Table{{Knots: knots}}
@@ -50,20 +53,23 @@ func (b *builder) addKnots(sorted, knots []float64, missing float64) {
 	middle := min(sort.SearchFloat64s(knots, sorted[len(sorted)/2]), len(knots)-1)
 	if len(knots) == 2 {
 		rowOf[1-middle] = b.addFlag(present * shares[1-middle])
+		b.Constrain(b.direction * trainer.Direction(1-2*middle))
 		return
 	}
 
 	lo, curve := len(b.Inputs), trend(sorted, knots, shares, b.constants.RankShare)
 	b.Inputs = append(b.Inputs, lookup.Input{Scale: 1, Gain: 1})
+	b.Constrain(b.direction)
 	b.Variance += present
 	scale := float32(b.constants.RampScale * math.Sqrt(32/float64(len(knots)-1)))
-	chain := func(direction int, beyond float64) {
+	chain := func(way int, beyond float64) {
 		var chained float32
-		for k := middle + direction; k >= 0 && k < len(knots); k += direction {
+		for k := middle + way; k >= 0 && k < len(knots); k += way {
 			rowOf[k] = uint32(len(b.Inputs))
 			b.Inputs = append(b.Inputs, lookup.Input{
-				Scale: scale, Slope: float32(curve[k] - curve[k-direction]), Mean: float32(present * beyond), Chained: chained, Gain: float32(b.constants.RampGain),
+				Scale: scale, Slope: float32(curve[k] - curve[k-way]), Mean: float32(present * beyond), Chained: chained, Gain: float32(b.constants.RampGain),
 			})
+			b.Constrain(b.direction * trainer.Direction(way))
 			beyond, chained = beyond-shares[k], 1
 		}
 	}

@@ -33,6 +33,8 @@ type Column struct {
 	// Categories is empty for a number.
 	Categories []string
 	Date       bool
+	// Direction is the way in which the scores may move with a number that is no date.
+	Direction trainer.Direction
 	// Order sorts the columns into the features of a model. Training does not read it.
 	Order int
 }

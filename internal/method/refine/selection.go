@@ -8,6 +8,22 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 )
 
+// A pruner chooses more and more of a layer's neurons.
+type pruner interface {
+	// grow chooses neurons until there are so many, or no other would help.
+	grow(size int)
+	// point solves for the output weights of the chosen neurons.
+	point() Point
+}
+
+// newPruner takes what newSelection does.
+func (f *fit) newPruner(moments, b dense.Matrix, intercept []float64) pruner {
+	if f.Layout.Monotone() {
+		return newSignedSelection(moments, b, intercept)
+	}
+	return newSelection(moments, b, intercept)
+}
+
 // A selection adds, one at a time, the neuron that best reproduces a layer's scores
 // together with those before it and a constant.
 type selection struct {
@@ -47,7 +63,12 @@ func (s *selection) add() bool {
 	return gain > 0
 }
 
-// point solves for the output weights of the chosen neurons.
+func (s *selection) grow(size int) {
+	for len(s.Chosen) < size && s.add() {
+		continue
+	}
+}
+
 func (s *selection) point() Point {
 	p := Point{
 		Pruning:    Pruning{slices.Clone(s.Chosen), s.Solve(), slices.Clone(s.meanScores)},

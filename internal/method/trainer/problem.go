@@ -34,6 +34,8 @@ type Layout struct {
 	Runs   []Run
 	// Variance is the sum of the variances of the flags and the trends.
 	Variance float64
+
+	directions []Direction // of the inputs, up to the last that has one
 }
 
 // A Run is inputs Lo to Hi-1: either flags, or a trend and its ramps.

@@ -21,6 +21,8 @@ type Trainer struct {
 
 	inputs  []lookup.Input
 	weights []lookup.Weights
+	// directions is nil, or has one for each row of the weights.
+	directions []Direction
 	// current follows from the weights, and gradient has the derivatives by its table.
 	current, gradient Member
 
@@ -52,6 +54,7 @@ func (p *Problem) New(number, width int, r Recipe, list []int32) *Trainer {
 		t.inputs = append(t.inputs, lookup.Input{Scale: 1, Gain: 1})
 	}
 	t.randomise(p.Random(forWeights, number))
+	t.constrain()
 	for k := 0; k < outputs && p.Data.Offsets == nil; k++ { // offsets have the constants in them
 		t.weights[inputs+outputs+k/lookup.Width].Value[k%lookup.Width] = float32(p.Objective.Outputs[k].Start)
 	}
@@ -133,9 +136,11 @@ func (t *Trainer) addRows(r *Rows, list []int32, scale float32) {
 	lookup.Backward(t.gradient.Table[:t.gradient.inputs], t.gradient.Outputs(), dScores, t.pass.hidden[:len(list)], t.current.Outputs(), &t.pass.batch)
 }
 
+// blendEvery is the number of steps between the tables that join the mean, as neighbours hardly differ.
+const blendEvery = 4
+
 // step moves the weights against the gradient.
 func (t *Trainer) step() {
-	const blendEvery = 4 // steps, as neighbouring tables hardly differ
 	c := &t.problem.Constants
 	t.taken++
 	t.update(t.recipe.at(t.taken, c))
@@ -153,6 +158,7 @@ func (t *Trainer) update(s steps) {
 	dBias := dTable[0]
 	descend := func(lo, hi int, dTrend *lookup.Vector, step *lookup.Step) {
 		lookup.Descend(t.inputs[lo:hi], t.weights[lo:hi], dTable[lo:hi], &dBias, dTrend, step)
+		t.project(lo, hi)
 	}
 	tabulate := func(lo, hi int, trend *lookup.Vector) {
 		lookup.Tabulate(table[lo:hi], &table[0], t.inputs[lo:hi], t.weights[lo:hi], trend)

@@ -27,6 +27,8 @@ type Feature struct {
 	// Categories is 0 for a number.
 	Categories int
 	Tables     []Table
+	// Monotone has a [Network] round so that no neuron moves against the order of its weights.
+	Monotone bool
 }
 
 // Inputs returns the number of rows of some tables.

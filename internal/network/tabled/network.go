@@ -18,12 +18,14 @@ type Network struct {
 	blocks    [][]lookup.Vector // the tables of lookup.Width neurons each
 	outputs   dense.Matrix      // outputs × neurons
 	intercept []float64
+	// firstStep is nil, or has for each row of a table of steps the first of that table.
+	firstStep []uint32
 	scratch   sync.Pool
 }
 
 type scratch struct {
-	entries []lookup.Entry
-	hidden  []float64
+	entries, steps []lookup.Entry
+	hidden         []float64
 }
 
 // NewNetwork returns the network with the given input weights, which are neurons ×
@@ -45,8 +47,9 @@ func NewNetwork(e *Encoder, weights dense.Matrix, biases []float64, b dense.Matr
 			dense.Row(n.outputs, k)[j] = v
 		}
 	}
+	n.toSteps()
 	n.scratch.New = func() any {
-		return &scratch{make([]lookup.Entry, 0, e.MostEntries()), make([]float64, len(n.blocks)*lookup.Width)}
+		return &scratch{entries: make([]lookup.Entry, 0, e.MostEntries()), steps: make([]lookup.Entry, 0, len(n.firstStep)), hidden: make([]float64, len(n.blocks)*lookup.Width)}
 	}
 	return n
 }
@@ -78,6 +81,9 @@ func (n *Network) activate(s *scratch, row []float64) error {
 	entries, err := n.encoder.Append(s.entries, row)
 	if err != nil {
 		return err
+	}
+	if n.firstStep != nil {
+		entries = n.appendSteps(s.steps, entries)
 	}
 	lookup.Activate(s.hidden, entries, n.blocks...)
 	return nil
