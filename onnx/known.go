@@ -23,7 +23,7 @@ var knownParts = []string{
 	// already read.
 	"Precision", "Reading.Grouped", "Reading.Units", "Reading.ExtraColumns",
 	// These change no prediction.
-	"NumericClasses", "Settings", "Spreads", "Features.Typical",
+	"NumericClasses", "Settings", "Spreads", "Reaches", "Features.Typical",
 }
 
 func checkKnown(spec sparsemodel.Spec) error {

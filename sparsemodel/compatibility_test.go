@@ -59,7 +59,7 @@ func TestSavedModelsStillPredictAlike(t *testing.T) {
 			}
 			bounds := make([]float64, len(want.Intervals))
 			if len(bounds) > 0 {
-				must(0, m.Intervals(bounds[:len(scores)], bounds[len(scores):], scores, 0.9))
+				must(0, m.RowIntervals(bounds[:len(scores)], bounds[len(scores):], scores, row, 0.9))
 			}
 			if !floats.EqualApprox(bounds, want.Intervals, tolerance) {
 				t.Errorf("%s, case %d: the intervals %v, want %v", path, i, bounds, want.Intervals)

@@ -30,6 +30,8 @@ var ErrNoIntervals = errors.New("sparsemodel: the model has no held-out errors t
 // hold the true value with about the given probability, such as 0.9. That goes for
 // rows like those of training. The predictions are from [Model.Scores], and all three
 // slices have its length. It does not allocate.
+//
+// The widths follow the predictions alone. [Model.RowIntervals] also tells a quiet row from a noisy one.
 func (m *Model) Intervals(lower, upper, predictions []float64, coverage float64) error {
 	s, n := m.parts(), m.Outputs()
 	switch {

@@ -66,6 +66,8 @@ type Spec struct {
 	Threshold float64
 	// Spreads has none, or one for each of a regressor's targets; see [Model.Intervals].
 	Spreads []Spread
+	// Reaches has none, or one for each spread; see [Model.RowIntervals].
+	Reaches []Reach
 
 	// Reading is how the text of a cell is understood.
 	Reading Reading
@@ -146,7 +148,7 @@ func (s Spec) clone() Spec {
 	s.InputWeights, s.Biases, s.Intercept = slices.Clone(s.InputWeights), slices.Clone(s.Biases), slices.Clone(s.Intercept)
 	s.OutputWeights, s.NonNegative = cloneCSR(s.OutputWeights), slices.Clone(s.NonNegative)
 	s.Reading, s.Settings = s.Reading.clone(), maps.Clone(s.Settings)
-	s.Spreads = cloneSpreads(s.Spreads)
+	s.Spreads, s.Reaches = cloneSpreads(s.Spreads), cloneReaches(s.Reaches)
 	return s
 }
 
@@ -195,7 +197,7 @@ func (s Spec) check() error {
 	if err := cmp.Or(checkCSR(neurons, outputs, raw.Indptr, raw.Ind, raw.Data), cell.Readings(s.Reading).Check()); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkThreshold(), s.checkSpreads())
+	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkThreshold(), s.checkSpreads(), s.checkReaches())
 }
 
 // checkCSR does the checks that package sparse leaves to its callers.

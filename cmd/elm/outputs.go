@@ -92,8 +92,8 @@ func intervalOutput(m *sparsemodel.Model, coverage float64) output {
 		header = append(header, "lower("+target+")", "upper("+target+")")
 	}
 	lower, upper := make([]float64, m.Outputs()), make([]float64, m.Outputs())
-	return rowOutput(m, header, func(dst, _, scores []float64) error {
-		err := m.Intervals(lower, upper, scores, coverage)
+	return rowOutput(m, header, func(dst, row, scores []float64) error {
+		err := m.RowIntervals(lower, upper, scores, row, coverage)
 		for k := range scores {
 			dst[2*k], dst[2*k+1] = lower[k], upper[k]
 		}

@@ -115,9 +115,8 @@ func (s *Survey) Set(ctx context.Context, schema *Schema) (*Set, error) {
 		starts[k+1] = starts[k] + s.counts[label]
 	}
 
-	header := slices.Concat(encode.Columns(s.features), encode.Columns(s.targets), []table.Column{{Name: s.in.weightColumn()}})
 	n := len(s.sample.index)
-	kept := Input{Source: table.One(s.sample.table(header)), Sparse: s.in.Sparse, WeightColumn: s.in.WeightColumn}
+	kept := Input{Source: table.One(s.sampleTable()), Sparse: s.in.Sparse, WeightColumn: s.in.WeightColumn}
 	for block, err := range schema.blocks(ctx, kept, starts, n, n) {
 		if err != nil {
 			return nil, err
@@ -137,6 +136,11 @@ func (s *Survey) Set(ctx context.Context, schema *Schema) (*Set, error) {
 		}
 	}
 	return set, nil
+}
+
+// sampleTable returns the sampled rows, with their targets and weights.
+func (s *Survey) sampleTable() table.Table {
+	return s.sample.table(slices.Concat(encode.Columns(s.features), encode.Columns(s.targets), []table.Column{{Name: s.in.weightColumn()}}))
 }
 
 var errChanged = errors.New("the data changed between two passes: a stream must give the same rows each time that it is ranged over")

@@ -3,14 +3,12 @@ package train
 import (
 	"math"
 
-	"github.com/golearnelm/elm/internal/assess/interval"
 	"github.com/golearnelm/elm/internal/assess/metric"
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
-	"github.com/golearnelm/elm/sparsemodel"
 )
 
 // A Decision says when a classifier of two classes predicts the positive one.
@@ -89,11 +87,12 @@ func (r *run) tally(c *candidate, positive int) (*metric.Probabilities, error) {
 	probabilities := c.link().Batch(c.held.Scores, 2)
 	for i := range probabilities.Rows {
 		class, p := encode.Decide(dense.Row(c.held.T, i), 2), dense.Row(probabilities, i)
+		weight := c.held.W[i] / r.schema.ClassWeights[class] // those shape the training, and count no rows
 		if r.Input.Group.Size() == 1 {
-			tally.Add(class, p, 1)
+			tally.Add(class, p, weight)
 		} else {
 			step := int(math.Round(steps * math.Acos(1-2*p[1]) / math.Pi))
-			counts[2*step+class]++
+			counts[2*step+class] += weight
 		}
 	}
 	err := r.Input.Group.AllReduce(r.ctx, counts)
@@ -102,33 +101,4 @@ func (r *run) tally(c *candidate, positive int) (*metric.Probabilities, error) {
 		tally.Add(cell%2, []float64{1 - second, second}, count)
 	}
 	return tally, err
-}
-
-// measure gives a regressor's candidate the spread of its held-out errors, in the
-// targets' own units. Without held-out rows, it keeps the spreads that it has.
-func (r *run) measure(c *candidate) error {
-	if c.held == nil {
-		return nil
-	}
-	var spreads []sparsemodel.Spread
-	for k, scale := range r.schema.Scale {
-		var actual, predicted []float64
-		offset := r.schema.Offset[k]
-		for i := range c.held.Len() {
-			t, score := dense.Row(c.held.T, i)[k]*scale+offset, dense.Row(c.held.Scores, i)[k]*scale+offset
-			if math.Abs(t) < 1e-12*math.Abs(offset) { // a zero that scaling has rounded
-				t = 0
-			}
-			if math.Abs(score) <= encode.Limit {
-				actual, predicted = append(actual, t), append(predicted, score)
-			}
-		}
-		spread, ok, err := interval.Pooled(r.ctx, r.Input.Group, actual, predicted)
-		if err != nil || !ok {
-			return err
-		}
-		spreads = append(spreads, sparsemodel.Spread(spread))
-	}
-	c.spreads = spreads
-	return nil
 }

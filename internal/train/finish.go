@@ -34,6 +34,8 @@ type candidate struct {
 	held *survey.HeldOut
 	// logits tells that the scores were trained as such, and need no calibration.
 	logits bool
+	// reaches are of these very rows, so statistics do not keep them.
+	reaches []sparsemodel.Reach
 	learnt
 }
 
@@ -87,6 +89,9 @@ func (r *run) finish(s *solution) (*Fitted, error) {
 // learn calibrates all of a solution's candidates. A second call finds nothing new.
 func (r *run) learn(s *solution) error {
 	err := r.noteUnpredicted(s.candidate)
+	if err == nil && r.schema.Task() == table.Regression {
+		err = r.measureReach(s)
+	}
 	if err == nil && r.Input.Group.Size() == 1 && r.schema.Task() == table.Regression {
 		// One rank alone need not measure a path's intervals in order.
 		err = table.Chunks(len(s.path), 1, func(i, _, _ int) error { return r.calibrate(s.path[i]) })
@@ -129,7 +134,7 @@ func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
 	spec.Sharpness, spec.Settings = c.sharpness, a.record.with(c.chosen)
 	spec.Knee, spec.Steepening = c.knee, c.steepening
 	spec.Reading = sparsemodel.Reading(schema.Readings)
-	spec.Positive, spec.Threshold, spec.Spreads = c.positive, c.threshold, c.spreads
+	spec.Positive, spec.Threshold, spec.Spreads, spec.Reaches = c.positive, c.threshold, c.spreads, c.reaches
 	if c.positive != "" {
 		spec.Settings["positive"] = c.positive // as the class is spelt
 	}

@@ -30,8 +30,13 @@ func (m Refined) forSparse(j *Job) {
 	j.Method, j.Input.Sparse = linked{m}, true
 }
 
-// needs asks for no sample, since the rows are read once more, all at once.
-func (linked) needs(survey.Input, int) needs { return needs{} }
+// needs asks for a sample only for intervals, since the rows are read once more, all at once.
+func (linked) needs(in survey.Input, _ int) needs {
+	if in.Classify {
+		return needs{}
+	}
+	return needs{sample: reachRows}
+}
 
 // hidden returns the size of the hidden layer, beside which a link takes two neurons.
 func (m linked) hidden(outputs int) int {

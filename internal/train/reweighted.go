@@ -33,7 +33,25 @@ func (m Reweighted) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m.solve(r, c)
+	s, err := m.solve(r, c)
+	if err == nil && r.schema.Task() == table.Regression {
+		s.restoreWeights(set.Sample)
+	}
+	return s, err
+}
+
+// restoreWeights gives the held-out rows their own weights again, since an interval must hold outliers too.
+func (s *solution) restoreWeights(rows survey.Block) {
+	weights := make(map[int]float64, rows.Len())
+	for i, index := range rows.Index {
+		weights[index] = rows.W[i]
+	}
+	for _, c := range append(s.path, s.candidate) {
+		c.held.W = make([]float64, c.held.Len())
+		for i, index := range c.held.Index {
+			c.held.W[i] = weights[index]
+		}
+	}
 }
 
 // reweight returns the rows with outliers weighted down by ridge fits, and the

@@ -1,7 +1,7 @@
 // Package interval turns a regressor's errors on held-out rows into prediction
 // intervals.
 //
-// Each error is divided by the usual error at its prediction, and an interval reaches
+// Each error is divided by the usual error at its prediction or of rows like its own, and an interval reaches
 // as far as a quantile of those ratios. That is the locally weighted conformal
 // inference of Lei, G'Sell, Rinaldo, Tibshirani and Wasserman, "Distribution-free
 // predictive inference for regression".
@@ -9,6 +9,7 @@ package interval
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // A Spread describes the errors in one target. sparsemodel.Spread, which converts to
@@ -42,63 +44,84 @@ const (
 	leastScale = 0.01
 )
 
-// A row is a prediction and the size of its error.
-type row struct{ predicted, miss float64 }
+// A Row was held out.
+type Row struct{ Actual, Predicted, Weight float64 }
 
-// Fit describes the errors of some held-out predictions, of which there must be one
-// or more.
-func Fit(actual, predicted []float64) Spread {
-	rows := make([]row, len(actual))
-	for i, p := range predicted {
-		rows[i] = row{p, math.Abs(actual[i] - p)}
+func (r Row) miss() float64 { return r.Actual - r.Predicted }
+
+// Fit describes the errors of all ranks' held-out rows by their predictions alone. The result is
+// the same on every rank. It is false if no rank has a row.
+func Fit(ctx context.Context, group parallel.Reducer, rows []Row) (Spread, bool, error) {
+	negative := []float64{0}
+	if slices.ContainsFunc(rows, func(r Row) bool { return r.Actual < 0 }) {
+		negative[0] = 1
 	}
-	return describe(rows, floats.Min(actual) >= 0)
+	if err := group.AllReduce(ctx, negative); err != nil {
+		return Spread{}, false, err
+	}
+	rows, err := flattened(ctx, group, rows)
+	if err != nil {
+		return Spread{}, false, err
+	}
+	rows, err = pool(ctx, group, rows)
+	if err != nil || len(rows) == 0 {
+		return Spread{}, false, err
+	}
+	size := func(r Row) float64 { return math.Abs(r.miss()) }
+	var total, weight float64
+	for _, r := range rows {
+		total, weight = total+r.Weight*size(r), weight+r.Weight
+	}
+	rows = slices.SortedFunc(slices.Values(rows), func(a, b Row) int { return cmp.Compare(a.Predicted, b.Predicted) })
+
+	s := Spread{NonNegative: negative[0] == 0}
+	for _, bin := range bins(rows) {
+		scale, _ := newQuantiles(bin, size).conformal(scaleQuantile)
+		s.Predictions, s.Scales = append(s.Predictions, bin[len(bin)/2].Predicted), append(s.Scales, max(scale, leastScale*total/weight))
+	}
+	ratios := newQuantiles(rows, func(r Row) float64 {
+		return size(r) / cmp.Or(interpolate(s.Predictions, s.Scales, r.Predicted), 1)
+	})
+	s.Coverages, s.Multiples = []float64{0}, []float64{0}
+	for _, coverage := range coverages[1:] {
+		if multiple, known := ratios.conformal(coverage); known {
+			s.Coverages, s.Multiples = append(s.Coverages, coverage), append(s.Multiples, multiple)
+		}
+	}
+	return s, true, nil
 }
 
-func describe(rows []row, nonNegative bool) Spread {
-	var total float64
+// flattened returns the rows with one prediction, and their own errors, if the predictions differ
+// by little more than holding a row out moves a mean. Those of a model that is all but constant
+// tell a held-out row's own error, and nothing of a new row's.
+func flattened(ctx context.Context, group parallel.Reducer, rows []Row) ([]Row, error) {
+	const distinct = 5 // times that move, from which it has no bearing on the size of an error
+	sums := []float64{0, 0}
 	for _, r := range rows {
-		total += r.miss
+		sums[0], sums[1] = sums[0]+r.Weight, sums[1]+r.Weight*r.Predicted
 	}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.predicted, b.predicted) })
-
-	s := Spread{NonNegative: nonNegative}
-	for _, bin := range bins(rows) {
-		misses := make([]float64, len(bin))
-		for i, r := range bin {
-			misses[i] = r.miss
-		}
-		slices.Sort(misses)
-		s.Predictions = append(s.Predictions, bin[len(bin)/2].predicted)
-		s.Scales = append(s.Scales, max(misses[int(scaleQuantile*float64(len(bin)))], leastScale*total/float64(len(rows))))
+	if err := group.AllReduce(ctx, sums); err != nil {
+		return nil, err
 	}
-
-	ratios := make([]float64, len(rows))
+	mean, sizes, flat := sums[1]/sums[0], []float64{0, 0}, make([]Row, len(rows))
 	for i, r := range rows {
-		if r.miss > 0 {
-			ratios[i] = r.miss / interpolate(s.Predictions, s.Scales, r.predicted)
-		}
+		sizes[0], sizes[1] = sizes[0]+math.Abs(r.Predicted-mean), sizes[1]+math.Abs(r.miss())*r.Weight/sums[0]
+		flat[i] = Row{mean + r.miss(), mean, r.Weight}
 	}
-	slices.Sort(ratios)
-	ratios = slices.Insert(ratios, 0, 0)
-	for _, coverage := range coverages {
-		// A new row is as likely to rank at any of n + 1 places among the n held out.
-		rank := int(math.Ceil(coverage*float64(len(rows)+1) - 1e-9))
-		if rank > len(rows) {
-			break
-		}
-		s.Coverages, s.Multiples = append(s.Coverages, coverage), append(s.Multiples, ratios[rank])
+	err := group.AllReduce(ctx, sizes)
+	if sizes[0] > distinct*sizes[1] {
+		return rows, err
 	}
-	return s
+	return flat, err
 }
 
 // bins cuts sorted rows into runs of about equal length, and never between equal
 // predictions.
-func bins(rows []row) (all [][]row) {
+func bins(rows []Row) (all [][]Row) {
 	size := len(rows) / min(max(len(rows)/rowsPerBin, 1), mostBins)
 	for len(rows) > 0 {
 		end := size
-		for end < len(rows) && rows[end].predicted == rows[end-1].predicted {
+		for end < len(rows) && rows[end].Predicted == rows[end-1].Predicted {
 			end++
 		}
 		if len(rows)-end <= size/2 {
@@ -129,20 +152,26 @@ func (s Spread) Widest() float64 { return s.Coverages[len(s.Coverages)-1] }
 // Around returns the interval about a prediction, for a coverage up to Widest.
 func (s Spread) Around(predicted, coverage float64) (lower, upper float64) {
 	reach := interpolate(s.Coverages, s.Multiples, coverage) * interpolate(s.Predictions, s.Scales, predicted)
-	lower, upper = predicted-reach, predicted+reach
+	return s.Floor(predicted-reach, predicted), predicted + reach
+}
+
+// Floor returns a prediction's lower bound, stopped at 0 if no target was negative.
+func (s Spread) Floor(lower, predicted float64) float64 {
 	if s.NonNegative {
-		lower = max(lower, min(predicted, 0))
+		return max(lower, min(predicted, 0))
 	}
-	return lower, upper
+	return lower
 }
 
 // Check returns an error unless the spread could have come from Fit.
 func (s Spread) Check() error {
-	for _, points := range [][2][]float64{{s.Predictions, s.Scales}, {s.Coverages, s.Multiples}} {
-		xs, ys := points[0], points[1]
-		if len(xs) == 0 || len(xs) != len(ys) || !dense.Finite(xs) || !dense.Finite(ys) || !slices.IsSorted(xs) || floats.Min(ys) < 0 {
-			return errors.New("a spread needs finite, ascending predictions and coverages, each with a value that is not negative")
-		}
+	if !isCurve(s.Predictions, s.Scales) || !isCurve(s.Coverages, s.Multiples) {
+		return errors.New("a spread needs finite, ascending predictions and coverages, each with a value that is not negative")
 	}
 	return nil
+}
+
+// isCurve reports whether some points can be interpolated, and give nothing negative.
+func isCurve(xs, ys []float64) bool {
+	return len(xs) > 0 && len(xs) == len(ys) && dense.Finite(xs) && dense.Finite(ys) && slices.IsSorted(xs) && floats.Min(ys) >= 0
 }

@@ -12,6 +12,18 @@ import (
 	"github.com/golearnelm/elm/parallel"
 )
 
+func rowsOf(actual, predicted []float64) (rows []Row) {
+	for i := range actual {
+		rows = append(rows, Row{actual[i], predicted[i], 1})
+	}
+	return rows
+}
+
+func fit(actual, predicted []float64) Spread {
+	s, _, _ := Fit(context.Background(), parallel.Alone(), rowsOf(actual, predicted)) // one rank cannot fail
+	return s
+}
+
 func TestIntervalsFollowAGrowingError(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	actual, predicted := make([]float64, 20000), make([]float64, 20000)
@@ -19,7 +31,7 @@ func TestIntervalsFollowAGrowingError(t *testing.T) {
 		predicted[i] = 1 + 9*random.Float64()
 		actual[i] = predicted[i] * (1 + random.NormFloat64())
 	}
-	s := Fit(actual, predicted)
+	s := fit(actual, predicted)
 	for _, p := range []float64{2, 5, 9} {
 		for _, coverage := range []float64{0.5, 0.83, 0.9, 0.99} {
 			want := p * distuv.UnitNormal.Quantile(0.5+coverage/2)
@@ -31,7 +43,7 @@ func TestIntervalsFollowAGrowingError(t *testing.T) {
 }
 
 func TestFewRowsGiveTheConformalQuantile(t *testing.T) {
-	s := Fit([]float64{-1, 2, -3, 4, -5, 6, -7, 8, -9}, make([]float64, 9))
+	s := fit([]float64{-1, 2, -3, 4, -5, 6, -7, 8, -9}, make([]float64, 9))
 	for coverage, want := range map[float64]float64{0.5: 5, 0.8: 8, 0.9: 9} {
 		if _, upper := s.Around(0, coverage); !(math.Abs(upper-want) < 1e-12) {
 			t.Errorf("a coverage of %v reaches %v, want %v", coverage, upper, want)
@@ -48,7 +60,7 @@ func TestExactAndTiedPredictions(t *testing.T) {
 	for i := 400; i < 500; i++ {
 		actual[i], predicted[i] = float64(i%2*8), 1
 	}
-	exact, mixed := Fit(zeros, zeros), Fit(actual, predicted)
+	exact, mixed := fit(zeros, zeros), fit(actual, predicted)
 	if lower, upper := exact.Around(0, 0.9); lower != 0 || upper != 0 || exact.Check() != nil {
 		t.Errorf("exact predictions give %v to %v", lower, upper)
 	}
@@ -67,10 +79,10 @@ func TestRanksPoolTheirRows(t *testing.T) {
 		predicted[i] = 1e6 + float64(i)/10
 		actual[i] = predicted[i] + (100+float64(i)/10)*random.NormFloat64()
 	}
-	want, cuts := Fit(actual, predicted), []int{0, 0, 5000, 30000}
+	want, cuts := fit(actual, predicted), []int{0, 0, 5000, 30000}
 	err := parallel.Run(t.Context(), 3, func(ctx context.Context, group parallel.Reducer) error {
 		lo, hi := cuts[group.Rank()], cuts[group.Rank()+1]
-		got, ok, err := Pooled(ctx, group, actual[lo:hi], predicted[lo:hi])
+		got, ok, err := Fit(ctx, group, rowsOf(actual[lo:hi], predicted[lo:hi]))
 		for _, p := range []float64{1e6 + 700, 1e6 + 1500, 1e6 + 2500} {
 			_, upper := got.Around(p, 0.9)
 			if _, exact := want.Around(p, 0.9); !ok || !got.NonNegative || !(math.Abs((upper-p)/(exact-p)-1) < 0.08) {
@@ -81,5 +93,20 @@ func TestRanksPoolTheirRows(t *testing.T) {
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+}
+
+func TestALeaveOneOutMeanGivesTheTargetsSpread(t *testing.T) {
+	const n = 2000
+	random, actual, predicted := rand.New(rand.NewPCG(4, 4)), make([]float64, n), make([]float64, n)
+	for i := range actual {
+		actual[i] = random.NormFloat64()
+		predicted[i] = -actual[i] / n
+	}
+	reach, err := FitReach(t.Context(), parallel.Alone(), rowsOf(actual, predicted), nil)
+	_, byRow := reach.Around(0, nil, 0.9)
+	_, byPrediction := fit(actual, predicted).Around(0, 0.9)
+	if err != nil || math.Abs(byRow-1.645) > 0.1 || math.Abs(byPrediction-1.645) > 0.1 {
+		t.Errorf("90%% of normal values lie within %v or %v: %v", byRow, byPrediction, err)
 	}
 }

@@ -6,59 +6,66 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/parallel"
 )
 
 // The ranks count their rows on a grid. Its columns are a quarter of a deviation of
 // the predictions wide. Its rows are a sixth of an octave of the errors high,
-// from 1/32 to 128 times their mean.
+// from 1/32 to 128 times their mean, on each side of zero.
 const (
 	columns, columnsPerDeviation = 32, 4
 	levels, levelsPerOctave      = 72, 6
 	lowestOctave                 = -5
 )
 
-// Pooled is Fit for the rows of all ranks, which exchange only sums and counts. The
-// result is the same on every rank. It is false if no rank has a row.
-func Pooled(ctx context.Context, group parallel.Reducer, actual, predicted []float64) (Spread, bool, error) {
+// pool returns rows with the predictions, errors and weights of all ranks' rows, which exchange
+// only sums and counts. They are the same on every rank.
+func pool(ctx context.Context, group parallel.Reducer, rows []Row) ([]Row, error) {
 	if group.Size() == 1 {
-		if len(actual) == 0 {
-			return Spread{}, false, nil
-		}
-		return Fit(actual, predicted), true, nil
+		return rows, nil
 	}
-	sums := []float64{float64(len(actual)), floats.Sum(predicted), floats.Distance(actual, predicted, 1), float64(floats.Count(math.Signbit, actual))}
+	sums := []float64{float64(len(rows)), 0, 0}
+	for _, r := range rows {
+		sums[1], sums[2] = sums[1]+r.Predicted, sums[2]+math.Abs(r.miss())
+	}
 	if err := group.AllReduce(ctx, sums); err != nil || sums[0] == 0 {
-		return Spread{}, false, err
+		return nil, err
 	}
-	n, mean, usualMiss, negatives := sums[0], sums[1]/sums[0], sums[2]/sums[0], sums[3]
+	n, mean, usualMiss := sums[0], sums[1]/sums[0], sums[2]/sums[0]
 	squares := []float64{0}
-	for _, p := range predicted {
-		squares[0] += (p - mean) * (p - mean)
+	for _, r := range rows {
+		squares[0] += (r.Predicted - mean) * (r.Predicted - mean)
 	}
 	if err := group.AllReduce(ctx, squares); err != nil {
-		return Spread{}, false, err
+		return nil, err
 	}
 	width := math.Sqrt(squares[0]/n) / columnsPerDeviation
 
-	counts := make([]float64, columns*levels)
-	for i, p := range predicted {
-		column := nearest((p-mean)/width+columns/2, columns)
-		level := nearest((math.Log2(math.Abs(actual[i]-p)/usualMiss)-lowestOctave)*levelsPerOctave, levels)
-		counts[column*levels+level]++
+	cells := dense.New(2*columns*levels, 2) // the rows of each, and their weight
+	for _, r := range rows {
+		column := nearest((r.Predicted-mean)/width+columns/2, columns)
+		level := nearest((math.Log2(math.Abs(r.miss())/usualMiss)-lowestOctave)*levelsPerOctave, levels)
+		place := 2 * (column*levels + level)
+		if r.miss() > 0 {
+			place++
+		}
+		floats.Add(dense.Row(cells, place), []float64{1, r.Weight})
 	}
-	if err := group.AllReduce(ctx, counts); err != nil {
-		return Spread{}, false, err
+	if err := group.AllReduce(ctx, cells.Data); err != nil {
+		return nil, err
 	}
-	var rows []row
-	for cell, count := range counts {
-		column, level := float64(cell/levels), float64(cell%levels)
+	var all []Row
+	for place := range cells.Rows {
+		count, weight := dense.Row(cells, place)[0], dense.Row(cells, place)[1]
+		column, level, sign := float64(place/2/levels), float64(place/2%levels), float64(2*(place%2)-1)
 		for k := range int(count) {
 			height := level + (float64(k)+0.5)/count - 0.5 // evenly through the cell
-			rows = append(rows, row{mean + (column-columns/2)*width, usualMiss * math.Exp2(height/levelsPerOctave+lowestOctave)})
+			predicted := mean + (column-columns/2)*width
+			all = append(all, Row{predicted + sign*usualMiss*math.Exp2(height/levelsPerOctave+lowestOctave), predicted, weight / count})
 		}
 	}
-	return describe(rows, negatives == 0), true, nil
+	return all, nil
 }
 
 // nearest returns the index below n that is nearest to x, or 0 for NaN.
