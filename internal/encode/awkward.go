@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/dense"
 )
 
@@ -95,6 +96,13 @@ func (s *Summary) compressTails(f *Feature) {
 	)
 	d := s.histogram.distribution()
 	median, typical := d.spread()
+	if s.histogram.dropped == 0 { // the values are the rows' own
+		grid := blur.Grid{Origin: (d.quantile(0.25) + median + d.quantile(0.75)) / 3, Unit: math.Sqrt(s.variance())}
+		for i, v := range d.values {
+			d.values[i] = grid.Near(v, typical/16)
+		}
+		median, typical = d.spread()
+	}
 	near, far := d.quantile(0.25)-median, d.quantile(0.75)-median
 	if -near > far {
 		near, far = far, near

@@ -37,6 +37,7 @@ type Fitting struct {
 func Fit(columns []Summary, scaling Scaling) (e *Encoder, found Fitting, err error) {
 	features, spread := make([]Feature, len(columns)), 0.0
 	for j, column := range columns {
+		column = column.withoutOnce()
 		f, before := &features[j], spread
 		f.Name, f.Categories = column.Name, column.Seen()
 		for _, m := range column.inputs(f.Categories) {

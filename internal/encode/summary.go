@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/wire"
 )
@@ -43,6 +44,12 @@ func (m Moments) MeanSquare(centre float64) float64 {
 	return m.variance() + (m.Mean-centre)*(m.Mean-centre)
 }
 
+// Ends returns a value a little below the least, and one a little above the greatest.
+func (m Moments) Ends() []float64 {
+	grid, reach := blur.Grid{Origin: m.Mean, Unit: math.Sqrt(m.variance())}, (m.Max-m.Min)/64
+	return []float64{grid.Below(m.Min, reach), grid.Above(m.Max, reach)}
+}
+
 // A Tally gathers moments in one pass, without a division. It measures from the
 // first value, so that a large mean costs no accuracy.
 type Tally struct {
@@ -50,6 +57,7 @@ type Tally struct {
 	Histogram bool
 
 	weight, origin, sum, squares, min, max float64
+	rows                                   int
 	histogram                              histogram
 }
 
@@ -62,6 +70,7 @@ func (t *Tally) Add(v, w float64) {
 		t.histogram.add(math.Float64bits(v), w)
 	}
 	d := v - t.origin
+	t.rows++
 	t.weight += w
 	t.sum += w * d
 	t.squares += w * d * d
@@ -82,23 +91,26 @@ func (t *Tally) Moments() Moments {
 }
 
 // A Summary is what is known of a column: the moments of its numbers,
-// or the weight of each of its categories.
+// or the weight and the rows of each of its categories.
 type Summary struct {
 	table.Column
 	Moments
 	Weights []float64
+	Counts  []int
 	// Blanks has the targets of the rows in which a number is missing, by the target's
 	// name, or for a classifier their weight by class. TellingBlanks, if not 0, is their
 	// share, and has being missing become an input.
 	Blanks        map[string]Moments
 	TellingBlanks float64
 
+	numbers   int // the rows that have been tallied
 	index     map[string]int
 	histogram histogram
 }
 
 // AddTally adds the values of a tally.
 func (s *Summary) AddTally(t *Tally) {
+	s.numbers += t.rows
 	s.Merge(t.Moments())
 	s.histogram.merge(&t.histogram)
 }
@@ -120,7 +132,7 @@ func (s *Summary) Category(text string) int {
 			s.index = make(map[string]int)
 		}
 		i, s.index[text] = len(s.Categories), len(s.Categories)
-		s.Categories, s.Weights = append(s.Categories, text), append(s.Weights, 0)
+		s.Categories, s.Weights, s.Counts = append(s.Categories, text), append(s.Weights, 0), append(s.Counts, 0)
 	}
 	return i
 }
@@ -139,6 +151,7 @@ func (s *Summary) Absorb(o Summary) error {
 	if s.Categorical != o.Categorical {
 		return fmt.Errorf("column %q is numeric in one part of the data and categorical in another", s.Name)
 	}
+	s.numbers += o.numbers
 	s.Merge(o.Moments)
 	s.histogram.merge(&o.histogram)
 	for key, m := range o.Blanks {
@@ -148,6 +161,7 @@ func (s *Summary) Absorb(o Summary) error {
 		k := s.Category(text)
 		if i < len(o.Weights) {
 			s.Weights[k] += o.Weights[i]
+			s.Counts[k] += o.Counts[i]
 		}
 	}
 	return nil
@@ -178,6 +192,8 @@ func (s *Summary) Layout(c *wire.Codec) {
 	c.Bool(&s.Categorical)
 	c.Strings(&s.Categories)
 	c.Floats(&s.Weights)
+	c.Ints(&s.Counts)
+	c.Int(&s.numbers)
 	s.layout(c)
 	s.histogram.layout(c)
 	keys := slices.Sorted(maps.Keys(s.Blanks))

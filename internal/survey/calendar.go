@@ -44,7 +44,7 @@ func (s *Survey) addCalendars(ctx context.Context, schema *Schema, columns []enc
 		}
 		if len(tables) > 0 {
 			s.Spread = math.Sqrt(s.Spread*s.Spread + meanSquare*float64(len(tables)))
-			tables = append(tables, tabled.Table{Knots: []float64{column.Min, column.Max}})
+			tables = append(tables, tabled.Table{Knots: column.Ends()})
 			features[j] = encode.Feature{Name: column.Name, Tables: tables, Typical: column.Mean}
 		}
 	}

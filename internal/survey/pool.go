@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/parallel"
 )
@@ -121,7 +122,7 @@ func (d Distribution) Typical() float64 {
 	case len(d.Counts) > 0:
 		return float64(floats.MaxIdx(d.Counts))
 	case len(d.Sorted) > 0:
-		return d.Sorted[len(d.Sorted)/2]
+		return blur.Median(d.Sorted)
 	}
 	return 0
 }

@@ -25,6 +25,9 @@ type Schema struct {
 	Encoder  *encode.Encoder
 	Targets  []string
 	Readings cell.Readings // of the features and the targets
+	// Once has, by feature, the sorted categories that the encoder lacks because they have come in
+	// only one row so far.
+	Once map[string][]string
 	// Offset and Scale turn a regressor's target y into (y − Offset)/Scale.
 	Offset, Scale []float64
 	// Intercept gives each output an unpenalised constant.
@@ -55,10 +58,14 @@ func (s *Survey) Schema(ctx context.Context, rules Rules) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	schema := &Schema{Intercept: rules.Intercept, Readings: all.readings()}
+	schema := &Schema{Intercept: rules.Intercept, Readings: all.readings(), Once: make(map[string][]string)}
 	s.Total, s.Wild = all.rows, s.wildTargets(all)
 	for j := range all.features {
-		all.features[j].TellingBlanks = all.blankShare(&all.features[j])
+		f := &all.features[j]
+		f.TellingBlanks = all.blankShare(f)
+		if once := f.Once(); len(once) > 0 {
+			schema.Once[f.Name] = once
+		}
 	}
 	schema.Encoder, s.Fitting, err = encode.Fit(all.features, rules.Scaling)
 	if err == nil && rules.Calendar {

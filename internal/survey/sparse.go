@@ -86,6 +86,7 @@ func (s *Survey) addSparse(read table.SparseReader, lo int, weights []float64) e
 				return badValue(s.read+lo+i, s.features[j].Name, v)
 			case s.features[j].Categorical:
 				s.features[j].Weights[int(v)] += w
+				s.features[j].Counts[int(v)]++
 			default:
 				c.tally.Add(v, w)
 			}
@@ -101,6 +102,7 @@ func (s *Survey) addSparse(read table.SparseReader, lo int, weights []float64) e
 		case zeros.rows == 0:
 		case f.Categorical:
 			f.Weights[0] += zeros.weight
+			f.Counts[0] += zeros.rows
 		default:
 			f.Merge(encode.Moments{Weight: zeros.weight})
 		}

@@ -226,6 +226,11 @@ func CheckClassCount(column string, classes int) error {
 	return nil
 }
 
+type categoryTally struct {
+	weight float64
+	rows   int
+}
+
 // addFeatures surveys the features of the rows from lo on, in parts whose sizes
 // do not depend on the number of cores.
 func (s *Survey) addFeatures(read reader, lo int, weights []float64) error {
@@ -234,14 +239,14 @@ func (s *Survey) addFeatures(read reader, lo int, weights []float64) error {
 	}
 	const parts = 8
 	size := max((len(weights)+parts-1)/parts, 256)
-	tallies, counts := make([][]encode.Tally, parts), make([][][]float64, parts)
+	tallies, counts := make([][]encode.Tally, parts), make([][][]categoryTally, parts)
 	blanks := make([]blankTallies, parts)
 	err := table.Chunks(len(weights), size, func(part, from, to int) error {
-		tally, count, cells := make([]encode.Tally, len(s.features)), make([][]float64, len(s.features)), make([]float64, len(s.features))
+		tally, count, cells := make([]encode.Tally, len(s.features)), make([][]categoryTally, len(s.features)), make([]float64, len(s.features))
 		for j := range count {
 			tally[j].Histogram = s.in.Robust
 			if s.features[j].Categorical {
-				count[j] = make([]float64, len(s.features[j].Categories))
+				count[j] = make([]categoryTally, len(s.features[j].Categories))
 			}
 		}
 		tallies[part], counts[part], blanks[part] = tally, count, make(blankTallies)
@@ -263,7 +268,8 @@ func (s *Survey) addFeatures(read reader, lo int, weights []float64) error {
 						s.tallyBlank(blanks[part], j, i, w)
 					}
 				case count[j] != nil:
-					count[j][int(v)] += w
+					count[j][int(v)].weight += w
+					count[j][int(v)].rows++
 				default:
 					tally[j].Add(v, w)
 				}
@@ -275,8 +281,9 @@ func (s *Survey) addFeatures(read reader, lo int, weights []float64) error {
 		s.addBlanks(blanks[part])
 		for j := range tallies[part] {
 			s.features[j].AddTally(&tallies[part][j])
-			for k, w := range counts[part][j] {
-				s.features[j].Weights[k] += w
+			for k, c := range counts[part][j] {
+				s.features[j].Weights[k] += c.weight
+				s.features[j].Counts[k] += c.rows
 			}
 		}
 	}

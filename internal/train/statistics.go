@@ -117,9 +117,11 @@ func (s *Statistics) read(ctx context.Context, in survey.Input, classWeights map
 	if err != nil {
 		return nil, err
 	}
-	if err := s.admit(found.Classes(), classWeights, found.Unseen(s.schema), maxMemory); err != nil {
+	columns, once := found.Unseen(s.schema)
+	if err := s.admit(found.Classes(), classWeights, columns, maxMemory); err != nil {
 		return nil, err
 	}
+	s.schema = s.schema.WithOnce(once)
 	s.ignore(found.Outgrown(s.schema))
 	s.wild = slices.Concat(s.wild, found.WildAfter(s.schema))
 	s.allowNegative(found.Negative)
@@ -207,6 +209,7 @@ func (s *Statistics) Merge(other *Statistics, forget float64) error {
 		return err
 	}
 	a.warmUp, a.wild = nil, slices.Concat(a.wild, b.wild)
+	a.schema = a.schema.WithOnce(b.schema.Once) // the same category in both may be of the same row
 	a.ignore(b.ignored)
 	a.allowNegative(func(k int) bool { return k < len(b.spreads) && !b.spreads[k].NonNegative })
 	*s = a

@@ -55,6 +55,18 @@ var statisticsSections = []wire.Section[stored]{
 		Needed: func(s *stored) bool { return s.recent != nil },
 		Layout: func(c *wire.Codec, s *stored) { s.layoutRecent(c) },
 	}, {
+		Name: "seen_once", Skippable: true,
+		Needed: func(s *stored) bool { return len(s.schema.Once) > 0 },
+		Layout: func(c *wire.Codec, s *stored) {
+			for _, f := range s.features {
+				once := s.schema.Once[f.Name]
+				c.Strings(&once)
+				if c.Reading() && len(once) > 0 {
+					s.schema.Once[f.Name] = once
+				}
+			}
+		},
+	}, {
 		Name: "weight_column", Skippable: true,
 		Needed: func(s *stored) bool { return s.weightColumn != "" },
 		Layout: func(c *wire.Codec, s *stored) { c.String(&s.weightColumn) },
@@ -105,7 +117,7 @@ func (s *Statistics) WriteTo(w io.Writer) (int64, error) {
 
 // ReadStatistics reads a statistics file from all of r.
 func ReadStatistics(r io.Reader) (*Statistics, error) {
-	s := stored{Statistics: &Statistics{schema: new(survey.Schema), record: Record{}}}
+	s := stored{Statistics: &Statistics{schema: &survey.Schema{Once: map[string][]string{}}, record: Record{}}}
 	if err := statisticsFormat.Read(r, &s); err != nil {
 		return nil, err
 	}

@@ -151,7 +151,7 @@ func checkUnfiltered(t Table, j int, categories []string, index func(float64) fl
 			unseen[v[0]], misses = true, misses+1
 		}
 	}
-	allWords := !slices.ContainsFunc(categories, func(text string) bool { return cell.IsNumber([]byte(text)) })
+	allWords := !slices.Equal(categories, []string{cell.Unknown}) && !slices.ContainsFunc(categories, func(text string) bool { return cell.IsNumber([]byte(text)) })
 	if misses > 0 && areBins(categories) || 2*misses > rows && (len(unseen) > fewCodes || allWords && len(unseen) > 1) {
 		return fmt.Errorf("column %q has numbers such as %v, but the model was trained on the categories %s; if a filter made one of the two, apply it to both",
 			t.Columns()[j].Name, slices.Min(slices.Collect(maps.Keys(unseen))), cell.QuoteList(categories))

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/calendar"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/network/tabled"
@@ -63,7 +64,7 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 	if slices.Contains(cycles, calendar.TimeOfYear) {
 		slow = min(int(math.Round((last-first)/calendar.Year)), b.bins)
 	}
-	add(calendar.Value, sorted, slices.Compact(quantiles(sorted, slow)))
+	add(calendar.Value, sorted, blur.Knots(slices.Compact(quantiles(sorted, slow)), sorted))
 	return append(tables, b.addTimeline(sorted, missing))
 }
 

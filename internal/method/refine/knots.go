@@ -4,23 +4,25 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/golearnelm/elm/internal/data/blur"
 )
 
 // chooseKnots returns the knots for some values in ascending order: about bins + 1
-// quantiles, or every distinct value if there are not many more.
+// quantiles, or every distinct value if there are not many more. None is a single row's value.
 func chooseKnots(sorted []float64, bins int) []float64 {
 	if len(sorted) == 0 {
 		return []float64{0}
 	}
 	distinct := slices.CompactFunc(slices.Clone(sorted), indistinct)
 	if len(distinct) <= 2*bins {
-		return slices.Clip(distinct)
+		return blur.Knots(distinct, sorted)
 	}
 	// Where ties merge some quantiles, those of the distinct values make up for them.
 	knots := slices.CompactFunc(quantiles(sorted, bins), indistinct)
 	knots = append(knots, quantiles(distinct, max(bins+2-len(knots), 1))...)
 	slices.Sort(knots)
-	return slices.CompactFunc(knots, indistinct)
+	return blur.Knots(slices.CompactFunc(knots, indistinct), sorted)
 }
 
 // indistinct reports whether two values differ by no more than rounding.
