@@ -22,6 +22,9 @@ func (in inference) inferTypes(all columns) error {
 		if err := in.inferKind(c); err != nil {
 			return err
 		}
+		if c.dated && c.offered.IsUTC() {
+			c.Dates = c.Dates.InUTC()
+		}
 	}
 	if err := in.inferDecimalMarks(all.kept()); err != nil {
 		return err
@@ -55,6 +58,11 @@ func (in inference) inferKind(c *column) error {
 		return in.strayError(c, p)
 	case usual == profile.Date || !c.Dates.IsZero():
 		return in.inferDates(c)
+	case c.dated && p.Unix.Fit(c.offered):
+		c.kind, c.Dates = Date, c.offered
+	case c.Type == layout.Anything && c.role == RoleFeature && usual == profile.Number && !p.Unix.Pattern(c.Name).IsZero():
+		c.kind, c.Dates = Date, p.Unix.Pattern(c.Name)
+		in.notes.Add("%v is read as Unix times; if it has plain numbers, name it in %v", c, advice.Option("numeric"))
 	case c.dated && p.Filled() > 0:
 		return advice.Errorf("%v has numbers that are not all dates of the pattern %s, and the model was trained on dates; "+
 			"set %v or, if they count days as a spreadsheet does, name the column in %v",

@@ -43,7 +43,7 @@ func TestColumnTypes(t *testing.T) {
 
 func TestDates(t *testing.T) {
 	checkReadings(t, []reading{
-		{name: "ISO", text: column("2024-01-31", "2024-01-31T06:00:00", "2024-01-31 14:00:00+02:00", ""), want: shown("45322", "45322.25", "45322.5", "NaN")},
+		{name: "ISO", text: column("2024-01-31", "2024-01-31T06:00:00", "2024-01-31 12:00:00+02:00", ""), want: shown("45322", "45322.25", "45322.5", "NaN")},
 		{name: "day first", text: column("01/02/2024", "31/01/2024"), want: shown("45323", "45322")},
 		{name: "month first", text: column("2/1/2024 6:00 PM", "1/31/2024"), want: shown("45323.75", "45322")},
 		{name: "month names", text: column("Jan 31, 2024"), want: shown("45322")},

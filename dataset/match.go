@@ -93,6 +93,9 @@ func (m matcher) offerDates(matched []*column) error {
 				return fmt.Errorf("the model's column %s: %w", cell.Quote(m.fields[i].Name), err)
 			}
 			c.offered = cmp.Or(m.settings.dates, trained).OrClear()
+			if trained.IsUTC() {
+				c.offered = c.offered.InUTC()
+			}
 		}
 	}
 	return nil

@@ -32,7 +32,7 @@ func TestRecords(t *testing.T) {
 	m := shop()
 	for object, want := range map[string]string{
 		`{"net weight": "1,5 kg", "day": "3 Feb 2024", "plan": "Gold", "member": "True"}`:                     "{[1.5 45325 1 1] []}",
-		`{"NET_WEIGHT": " 1.5", "day": "2024-02-03T14:00:00+02:00", "plan": "gold ", "member": "0", "x": ""}`: "{[1.5 45325.5 1 0] []}",
+		`{"NET_WEIGHT": " 1.5", "day": "2024-02-03T12:00:00+02:00", "plan": "gold ", "member": "0", "x": ""}`: "{[1.5 45325.5 1 0] []}",
 		`{"net weight": "-999", "day": "", "plan": "", "member": "n/a"}`:                                      "{[NaN NaN 0 NaN] []}",
 		`{"net weight": "-999,0", "day": "", "plan": "-999.0", "member": ""}`:                                 "{[NaN NaN 0 NaN] []}",
 		`{"net weight": "1,234", "day": "NA", "plan": "NA", "member": "maybe"}`:                               "{[1.234 NaN 2 NaN] [member]}",

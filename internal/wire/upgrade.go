@@ -60,6 +60,9 @@ func upgradeReading(text string) (section string, ok bool) {
 	if json.Unmarshal([]byte(text), &r) != nil {
 		return "", false
 	}
+	for column := range r.Dates {
+		r.Dates[column] += " (UTC)" // these versions applied a time's offset
+	}
 	section = string(Encode(func(c *Codec) {
 		c.Strings(&r.Missing)
 		c.Bool(&r.DecimalComma)

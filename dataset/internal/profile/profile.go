@@ -50,9 +50,11 @@ type Profile struct {
 	// Whether a number may have commas between its thousands, or points.
 	CommaGroups, PointGroups bool
 
-	misfits     uint32 // a bit for each of cell.CommonPatterns that a date did not fit
+	misfits     uint64 // a bit for each of cell.CommonPatterns that a date did not fit
 	EitherOrder Sample // the first date that has another value in two patterns
 	Patterned   int    // cells that fit the offered pattern
+
+	Unix cell.UnixTimes // of the numbers
 
 	Undeclared Sample // the first word that is not allowed
 
@@ -124,6 +126,7 @@ func (p *Profile) count(f Form, value float64, text []byte, line, times int) uin
 		}
 		return uint64(ordinal)
 	}
+	p.Unix.Add(value)
 	if p.IsTarget {
 		p.Labels.add(text, times, p.Limit)
 	}

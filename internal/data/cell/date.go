@@ -8,31 +8,69 @@ import (
 	"unicode"
 )
 
-// Parse returns the days since 30 December 1899 in UTC. That is how spreadsheets
-// count, so a date that one has saved as a number keeps its value.
+const secondsPerDay, daysTo1970 = 24 * 60 * 60, 25569
+
+func daysOf(unixSeconds float64) float64 { return unixSeconds/secondsPerDay + daysTo1970 }
+
+// Parse returns the days since 30 December 1899. That is how spreadsheets count, so a date
+// that one has saved as a number keeps its value. The hour is the one written, whatever the
+// zone, unless the pattern is [Pattern.InUTC].
 //
-// Package time cannot stand in: it has no milliseconds without a point, and each
-// of its layouts takes one spelling of a month, a half of the day and a zone.
+// Package time cannot stand in: it has no quarters, weeks or milliseconds without a point, and
+// each of its layouts takes one spelling of a month, a half of the day and a zone.
 func (p Pattern) Parse(text []byte) (float64, bool) {
 	days, ok := p.parse(text)
 	for i := 0; !ok && p.orClear && i < len(clearPatterns); i++ {
-		days, ok = clearPatterns[i].parse(text)
+		days, ok = Pattern{text: clearPatterns[i], utc: p.utc}.parse(text)
 	}
 	return days, ok
 }
 
+// Time returns what Parse does for the RFC 3339 text of t.
+func (p Pattern) Time(t time.Time) float64 {
+	_, offset := t.Zone()
+	if p.utc {
+		offset = 0
+	}
+	return daysOf(float64(t.Unix()+int64(offset)) + float64(t.Nanosecond())/1e9)
+}
+
 func (p Pattern) parse(text []byte) (float64, bool) {
-	const secondsPerDay, daysTo1970 = 24 * 60 * 60, 25569
+	if p.IsUnix() {
+		v, isNumber := ParsePlain(text, '.')
+		days, ok := p.FromUnix(v)
+		return days, isNumber && ok
+	}
 	d := date{rest: text, month: 1, day: 1}
 	d.read(p)
-	if !d.hasClock && (d.accept("T") || d.acceptSpaces()) {
+	switch {
+	case d.failed:
+		return 0, false
+	case !d.hasClock && (d.accept("T") || d.acceptSpaces()):
 		d.readClock()
+	case d.hasClock && len(d.rest) > 0 && !p.IsClock():
+		d.acceptSpaces()
+		d.require(d.acceptZone(false))
 	}
-	t := time.Date(d.year, time.Month(d.month), d.day, d.hour, d.minute, d.second, 0, time.UTC)
-	if d.failed || len(d.rest) > 0 || t.Day() != d.day && (!d.dayOfYear || t.Year() != d.year) {
+	if len(d.rest) > 0 && d.rest[0] == ' ' && p.text == iso.text {
+		return p.parseGo(text)
+	}
+	t, exists := d.time()
+	if d.failed || len(d.rest) > 0 || !exists {
 		return 0, false
 	}
-	return (float64(t.Unix()-int64(d.offset))+d.fraction)/secondsPerDay + daysTo1970, true
+	if !p.utc {
+		d.offset = 0
+	}
+	return daysOf(float64(t.Unix()-int64(d.offset)) + d.fraction), true
+}
+
+// parseGo reads what [time.Time.String] writes. The zone's name, and the monotonic clock after
+// it, say nothing that the offset does not.
+func (p Pattern) parseGo(text []byte) (float64, bool) {
+	text, _, _ = bytes.Cut(text, []byte(" m="))
+	t, err := time.Parse("2006-01-02 15:04:05 -0700", string(text[:max(bytes.LastIndexByte(text, ' '), 0)]))
+	return p.Time(t), err == nil
 }
 
 // A date is read field by field from the start of rest.
@@ -42,10 +80,27 @@ type date struct {
 
 	year, month, day     int
 	hour, minute, second int
+	week                 int     // of ISO 8601, or 0
 	fraction             float64 // of a second
 	offset               int     // of the zone, in seconds
 	half                 int     // 1 for AM, 2 for PM, or 0
 	dayOfYear, hasClock  bool
+}
+
+// time returns the date without its zone, and whether the calendar has it. A week stands for its Monday.
+func (d *date) time() (t time.Time, exists bool) {
+	day := d.day
+	if d.week > 0 {
+		const inFirstWeek = 4 // of January
+		sinceMonday := (int(time.Date(d.year, 1, inFirstWeek, 0, 0, 0, 0, time.UTC).Weekday()) + 6) % 7
+		day = inFirstWeek - sinceMonday + 7*(d.week-1)
+	}
+	t = time.Date(d.year, time.Month(d.month), day, d.hour, d.minute, d.second, 0, time.UTC)
+	if d.week > 0 {
+		_, week := t.ISOWeek()
+		return t, week == d.week
+	}
+	return t, t.Day() == d.day || d.dayOfYear && t.Year() == d.year
 }
 
 func (d *date) read(p Pattern) {
@@ -91,6 +146,10 @@ func (d *date) readField(field part, padded bool) {
 		d.day = d.number(fewest, 2, 1, 31)
 	case 'D':
 		d.day, d.dayOfYear = d.number(1, 3, 1, 366), true
+	case 'Q':
+		d.month = 3*d.number(1, 1, 1, 4) - 2
+	case 'w':
+		d.week = d.number(fewest, 2, 1, 53)
 	case 'E':
 		d.name(7, func(i int) string { return time.Weekday(i).String() })
 	case 'H', 'h':
@@ -100,7 +159,7 @@ func (d *date) readField(field part, padded bool) {
 	case 'm':
 		d.minute = d.number(fewest, 2, 0, 59)
 	case 's':
-		d.second = d.number(fewest, 2, 0, 59)
+		d.readSecond(fewest)
 		if !strings.HasPrefix(field.rest, ".") && !strings.HasPrefix(field.rest, ",") {
 			d.readFraction()
 		}
@@ -119,7 +178,7 @@ func (d *date) readClock() {
 	d.require(d.accept(":"))
 	d.minute = d.number(2, 2, 0, 59)
 	if d.accept(":") {
-		d.second = d.number(2, 2, 0, 59)
+		d.readSecond(2)
 		d.readFraction()
 	}
 	d.acceptSpaces()
@@ -128,6 +187,13 @@ func (d *date) readClock() {
 		d.acceptSpaces()
 	}
 	d.require(len(d.rest) == 0 || d.acceptZone(false))
+}
+
+// readSecond takes a leap second for the one before it. In some zone, any quarter of an hour may end with one.
+func (d *date) readSecond(fewest int) {
+	d.second = d.number(fewest, 2, 0, 60)
+	d.require(d.second < 60 || d.minute%15 == 14)
+	d.second = min(d.second, 59)
 }
 
 func (d *date) readFraction() {
@@ -165,6 +231,9 @@ var zoneHours = map[string]int{
 // acceptZone reads a name, an offset such as "+0200" or "-05:30", or both, as in
 // "GMT+2". With anyName, an unknown name stands for UTC.
 func (d *date) acceptZone(anyName bool) bool {
+	if string(d.rest) == "z" { // as RFC 3339 allows
+		return d.accept("z")
+	}
 	rest := bytes.TrimLeft(d.rest, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
 	name := d.rest[:len(d.rest)-len(rest)]
 	hours, known := zoneHours[string(name)]

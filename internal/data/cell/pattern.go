@@ -16,7 +16,26 @@ type Pattern struct {
 	text    string
 	padded  bool // "MM" and "dd" need both their digits
 	orClear bool // the clear patterns are tried too
+	utc     bool // an offset is applied
 }
+
+// inUTC ends the text of a pattern that applies offsets. The files of versions 1 and 2 have only such.
+const inUTC = " (UTC)"
+
+// patternOf undoes [Pattern.String].
+func patternOf(text string) Pattern {
+	text, utc := strings.CutSuffix(text, inUTC)
+	return Pattern{text: text, utc: utc}
+}
+
+// InUTC returns the pattern that gives a time with an offset the hour of UTC.
+func (p Pattern) InUTC() Pattern {
+	p.utc = !p.IsZero()
+	return p
+}
+
+// IsUTC reports whether the pattern applies offsets.
+func (p Pattern) IsUTC() bool { return p.utc }
 
 // CommonPatterns are recognised without being asked for. The first is ISO 8601's.
 var CommonPatterns = [...]Pattern{
@@ -25,6 +44,9 @@ var CommonPatterns = [...]Pattern{
 	{text: "d/M/yy"}, {text: "M/d/yy"}, {text: "dd.MM.yy", padded: true},
 	{text: "d MMM yyyy"}, {text: "d-MMM-yyyy"}, {text: "d-MMM-yy"}, {text: "MMM d, yyyy"},
 	{text: "yyyy-MM", padded: true}, {text: "yyyy/MM", padded: true}, {text: "MM/yyyy", padded: true}, {text: "MMM yyyy"}, {text: "MMM-yyyy"},
+	{text: "yyyy MMM"}, {text: "yyyy-MMM"}, {text: "EEE, d MMM yyyy"}, {text: "yyyyMMdd'T'HHmmss"},
+	{text: "yyyy 'Q'Q"}, {text: "yyyy-'Q'Q"}, {text: "yyyy'Q'Q"}, {text: "'Q'Q yyyy"}, {text: "'Q'Q-yyyy"},
+	{text: "yyyy 'W'ww"}, {text: "yyyy-'W'ww"}, {text: "yyyy'W'ww", padded: true},
 }
 
 // ClockOf returns the pattern of a time of day without a date, or none if text is not one.
@@ -38,17 +60,23 @@ func ClockOf(text []byte) Pattern {
 }
 
 // IsClock reports whether a pattern has only a time of day.
-func (p Pattern) IsClock() bool { return !p.IsZero() && !strings.ContainsAny(p.text, "yMdD") }
+func (p Pattern) IsClock() bool {
+	return !p.IsZero() && !p.IsUnix() && !strings.ContainsAny(p.text, "yMdD")
+}
 
 // iso reads ISO 8601's dates, and so those of RFC 3339.
 var iso = Pattern{text: "yyyy-M-d"}
 
-// NewPattern checks a pattern such as "yyyy-MM-dd'T'HH:mm".
+// NewPattern checks a pattern such as "yyyy-MM-dd'T'HH:mm". 'Q'Q is the quarter, and 'W'ww the week
+// of ISO 8601. The patterns "unix" and "unix-ms" are seconds and milliseconds since 1970.
 func NewPattern(text string) (Pattern, error) {
-	fields := 0
-	for part := range parts(text) {
+	p, fields := patternOf(text), 0
+	if p.IsUnix() {
+		return p, nil
+	}
+	for part := range parts(p.text) {
 		switch {
-		case part.isField && epochField(part.text) == "":
+		case part.isField && (epochField(part.text) == "" || lacksItsLetter(part.text[0], text)):
 			return Pattern{}, fmt.Errorf("%s is not supported in a date pattern", Quote(part.text))
 		case part.isField:
 			fields++
@@ -59,11 +87,22 @@ func NewPattern(text string) (Pattern, error) {
 	if fields == 0 {
 		return Pattern{}, errors.New("the date pattern has no fields")
 	}
-	return Pattern{text: text}, nil
+	return p, nil
+}
+
+// lacksItsLetter reports whether a field is a week or a quarter without the W or the Q before it.
+// Those alone are not in doubt: other weeks depend on the country.
+func lacksItsLetter(field byte, pattern string) bool {
+	return field == 'w' && !strings.Contains(pattern, "W'w") || field == 'Q' && !strings.Contains(pattern, "Q'Q")
 }
 
 // String returns the pattern as [NewPattern] takes it.
-func (p Pattern) String() string { return p.text }
+func (p Pattern) String() string {
+	if p.utc {
+		return p.text + inUTC
+	}
+	return p.text
+}
 
 // OrClear returns a pattern that also reads dates that start with their year, as in
 // RFC 3339, or name their month: those cannot be misunderstood. They are no
@@ -73,7 +112,7 @@ func (p Pattern) OrClear() Pattern {
 	return p
 }
 
-var clearPatterns = [...]Pattern{iso, {text: "yyyy/M/d"}, {text: "yyyy.M.d"}, {text: "d MMM yyyy"}, {text: "d-MMM-yyyy"}, {text: "MMM d, yyyy"}}
+var clearPatterns = [...]string{iso.text, "yyyy/M/d", "yyyy.M.d", "d MMM yyyy", "d-MMM-yyyy", "MMM d, yyyy"}
 
 // IsZero reports whether there is no pattern.
 func (p Pattern) IsZero() bool { return p.text == "" }
@@ -108,7 +147,7 @@ func epochField(letters string) string {
 }
 
 var epochFields = map[byte]string{
-	'y': "1970", 'M': "01", 'd': "01", 'D': "001", 'E': "Thu",
+	'y': "1970", 'M': "01", 'd': "01", 'D': "001", 'Q': "1", 'w': "01", 'E': "Thu",
 	'H': "00", 'h': "12", 'a': "AM", 'm': "00", 's': "00", 'z': "Z", 'Z': "Z", 'X': "Z",
 }
 
@@ -139,15 +178,19 @@ func parts(pattern string) iter.Seq[part] {
 
 // MayBeDate is a quick test that every date of CommonPatterns passes.
 func MayBeDate(text []byte) bool {
-	const shortest, longest = len("1/2/06"), 48
+	const shortest, longest = len("1/2/06"), 64
 	switch {
 	case len(text) < shortest || len(text) > longest:
 		return false
 	case len(text) == len("2020-01") && (text[4] == '-' || text[4] == '/') && isDigit(text[1]) && isDigit(text[2]):
-		return string(text[:2]) == "19" || string(text[:2]) == "20" // "4711-01" is a code.
+		return isRecent(text) // "4711-01" is a code.
+	case len(text) <= len("2020-W01") && bytes.ContainsAny(text, "QWqw"):
+		return isRecent(text) || isRecent(text[len(text)-len("2020"):])
 	}
-	return bytes.ContainsAny(text, "-/. ")
+	return bytes.ContainsAny(text, "-/. ") || len(text) >= len("20200131T000000") && text[len("20200131")] == 'T'
 }
+
+func isRecent(year []byte) bool { return string(year[:2]) == "19" || string(year[:2]) == "20" }
 
 // IsDate reports whether text fits one of CommonPatterns.
 func IsDate(text []byte) bool {

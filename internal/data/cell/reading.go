@@ -57,10 +57,13 @@ func (r Reading) Category(known Categories, text string) (index float64, unseen 
 }
 
 // Value returns a number that did not come as text, or NaN if it is one of the
-// missing words.
+// missing words. In a column of Unix times, such a time gives its date.
 func (r Reading) Value(v float64) float64 {
 	if slices.Contains(r.Sentinels(), v) {
 		return math.NaN()
+	}
+	if days, ok := r.Dates.FromUnix(v); ok {
+		return days
 	}
 	return v
 }

@@ -25,7 +25,7 @@ type Readings struct {
 // Of returns the reading of a column.
 func (rs Readings) Of(column string) Reading {
 	return Reading{
-		Missing: rs.Missing, Unit: rs.Units[column], Dates: Pattern{text: rs.Dates[column]},
+		Missing: rs.Missing, Unit: rs.Units[column], Dates: patternOf(rs.Dates[column]),
 		DecimalComma: rs.DecimalComma, Grouped: rs.Grouped, ExtraColumns: rs.ExtraColumns,
 	}
 }
@@ -38,7 +38,7 @@ func (rs *Readings) Add(column string, r Reading) {
 		}
 	}
 	rs.DecimalComma, rs.Grouped, rs.ExtraColumns = rs.DecimalComma || r.DecimalComma, rs.Grouped || r.Grouped, rs.ExtraColumns || r.ExtraColumns
-	setOnce(&rs.Dates, column, r.Dates.text)
+	setOnce(&rs.Dates, column, r.Dates.String())
 	setOnce(&rs.Units, column, r.Unit)
 }
 
