@@ -57,3 +57,12 @@ func Widen(f float32) float64 {
 	v, _ = strconv.ParseFloat(string(strconv.AppendFloat(buffer[:0], v, 'e', -1, 32)), 64)
 	return v
 }
+
+// Time returns the value of a time in a column of dates: that of its text; see [AppendTime].
+func (r Reading) Time(t time.Time) float64 {
+	const secondsPerDay, daysTo1970 = 24 * 60 * 60, 25569
+	if t.IsZero() {
+		return math.NaN()
+	}
+	return (float64(t.Unix())+float64(t.Nanosecond())/1e9)/secondsPerDay + daysTo1970
+}

@@ -82,3 +82,14 @@ func (v Value) Text() string { return *(*string)(v.at) }
 
 // Time returns a value of the kind [Time].
 func (v Value) Time() time.Time { return *(*time.Time)(v.at) }
+
+// Number returns a value of the kind [Int], [Uint] or [Float].
+func (v Value) Number(kind Kind) float64 {
+	switch kind {
+	case Int:
+		return float64(v.Int())
+	case Uint:
+		return float64(v.Uint())
+	}
+	return v.Float()
+}

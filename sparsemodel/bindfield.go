@@ -1,0 +1,135 @@
+package sparsemodel
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"unsafe"
+
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/structs"
+)
+
+// A boundField turns one field of a struct into a feature's cell.
+type boundField struct {
+	structs.Field
+	feature field
+	isPlain bool // a number that is its own cell
+
+	// The cells of a missing value, of false and true, and of the known categories.
+	missing  float64
+	truths   [2]float64
+	byText   map[string]float64
+	byNumber map[int64]float64
+}
+
+// bindField checks a field against feature j. An error says what the feature is.
+func (m *Model) bindField(j int, f structs.Field) (boundField, error) {
+	b := boundField{Field: f, feature: m.fields[j]}
+	b.missing, _, _ = b.feature.read(cell.Unknown)
+	reading, isNumber := b.feature.reading, f.Kind == structs.Int || f.Kind == structs.Uint || f.Kind == structs.Float
+	switch {
+	case b.feature.categories != nil:
+		b.index(m.spec.Features[j].Categories)
+		err := b.checkCategories(m.spec.Features[j].Categories)
+		return b, err
+	case !reading.Dates.IsZero():
+		if f.Kind != structs.Time && f.Kind != structs.String {
+			return b, errors.New("is a date")
+		}
+	case isNumber:
+		b.isPlain = len(reading.Missing) == 0
+	case f.Kind != structs.String || reading.Unit == "":
+		return b, errors.New("is a number")
+	}
+	return b, nil
+}
+
+// checkCategories refuses a type whose values spell none of the categories.
+func (b *boundField) checkCategories(categories []string) error {
+	known := slices.DeleteFunc(slices.Clone(categories), func(c string) bool { return cell.IsMissing([]byte(c)) })
+	spells := func(is func([]byte) bool) bool {
+		return len(known) == 0 || slices.ContainsFunc(known, func(c string) bool { return is([]byte(c)) })
+	}
+	var fits bool
+	switch b.Kind {
+	case structs.String:
+		fits = true
+	case structs.Int, structs.Uint, structs.Float:
+		fits = spells(cell.IsNumber)
+	case structs.Time:
+		fits = spells(cell.IsDate)
+	case structs.Bool:
+		for i, word := range []string{"false", "true"} {
+			v, unseen, _ := b.feature.read(word)
+			b.truths[i], fits = v, fits || !unseen || len(known) == 0
+		}
+	}
+	if !fits {
+		return fmt.Errorf("has the categories %s", cell.QuoteList(known))
+	}
+	return nil
+}
+
+// index lets the field find the known categories without spelling a number or trying a variant.
+func (b *boundField) index(categories []string) {
+	b.byText, b.byNumber = map[string]float64{}, map[int64]float64{}
+	for i, category := range categories {
+		if n, err := strconv.ParseInt(category, 10, 64); b.Kind == structs.Int && err == nil && strconv.FormatInt(n, 10) == category {
+			b.byNumber[n] = float64(i)
+		} else if b.Kind == structs.String {
+			b.byText[category] = float64(i)
+		}
+	}
+}
+
+// quickCell returns the cell of a value, unless that takes reading it as text.
+func (b *boundField) quickCell(v structs.Value) (_ float64, ok bool) {
+	switch {
+	case b.isPlain:
+		return v.Number(b.Kind), true
+	case b.Kind == structs.String:
+		index, ok := b.byText[v.Text()]
+		return index, ok
+	case b.Kind == structs.Bool && v.Bool():
+		return b.truths[1], true
+	case b.Kind == structs.Bool:
+		return b.truths[0], true
+	case b.feature.categories == nil && b.Kind == structs.Time:
+		return b.feature.reading.Time(v.Time()), true
+	case b.feature.categories == nil:
+		return b.feature.reading.Value(v.Number(b.Kind)), true
+	case b.Kind == structs.Int:
+		index, ok := b.byNumber[v.Int()]
+		return index, ok
+	}
+	return 0, false
+}
+
+// store sets cell j of a row by the text of a value.
+func (b *boundField) store(row *rowBuffer, j int, v structs.Value) (err error) {
+	if b.Kind == structs.String {
+		row.cells[j], _, err = b.feature.read(v.Text())
+		return err
+	}
+	row.text = b.appendText(row.text[:0], v)
+	row.cells[j], _, err = b.feature.read(unsafe.String(unsafe.SliceData(row.text), len(row.text)))
+	return err
+}
+
+// appendText spells a number or a time as package dataset does.
+func (b *boundField) appendText(dst []byte, v structs.Value) []byte {
+	switch {
+	case b.Kind == structs.Int:
+		return strconv.AppendInt(dst, v.Int(), 10)
+	case b.Kind == structs.Uint:
+		return strconv.AppendUint(dst, v.Uint(), 10)
+	case b.Kind == structs.Time:
+		return cell.AppendTime(dst, v.Time())
+	case math.IsNaN(v.Float()):
+		return dst
+	}
+	return cell.AppendNumber(dst, v.Float())
+}
