@@ -37,7 +37,7 @@ func (f *File) Cells(ctx context.Context, positions ...int) iter.Seq2[[]string, 
 			}
 		}
 		left := t.keptRows()
-		_, err := t.eachRow(ctx, func(r *layout.Row) error {
+		_, err := t.eachRowAsWritten(ctx, func(r *layout.Row) error {
 			if t.settings.schema.forTraining() && targets.areMissingIn(r) {
 				return nil
 			}

@@ -25,6 +25,8 @@ type column struct {
 	known       []string        // the model's categories
 	listed      map[string]bool // those, and the declared ones
 
+	screen *cell.Reading // by which each cell is checked, under KeepGoing, or nil
+
 	seen        profile.Profile
 	mixed       *profile.Profile // from the pass that found both words and values
 	missingWord profile.Sample   // the first, such as "NA", that could be a category

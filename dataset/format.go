@@ -33,6 +33,9 @@ func readHead(ctx context.Context, file *source.File, s *settings) (format strin
 	}
 	s.SeveralColumns = len(s.ignored)+len(s.targets) > 0
 	head, err = read(ctx, file, s.Hints)
+	if err == nil && head.Separator == 0 { // A row of CSV may have several lines, so its parser decides.
+		head.KeepGoing = s.KeepGoing
+	}
 	return format, head, err
 }
 

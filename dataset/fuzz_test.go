@@ -89,6 +89,7 @@ func FuzzForModel(f *testing.F) {
 	f.Fuzz(func(t *testing.T, training, text string) {
 		if grid := checkAnyInput(t, training, dataset.Indexes(9)); grid != nil {
 			checkAnyInput(t, text, dataset.Indexes(9), dataset.ForModel(schemaOf(grid)))
+			checkAnyInput(t, text, dataset.Indexes(9), dataset.ForModel(schemaOf(grid)), dataset.KeepGoing())
 		}
 	})
 }

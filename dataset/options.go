@@ -65,6 +65,9 @@ func newSettings(options []Option) (*settings, error) {
 		}
 	}
 	s.UsedIndexes = s.UsedIndexes && len(s.targets)+len(s.ignored)+len(s.numeric)+len(s.categorical) == 0
+	if s.KeepGoing && s.schema.forTraining() {
+		s.err = cmp.Or(s.err, advice.Errorf("%v is only for rows that a model is to predict", advice.Option("keep-going")))
+	}
 	return s, s.err
 }
 

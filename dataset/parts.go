@@ -124,7 +124,7 @@ func (ps parts) eachRow(ctx context.Context, head *layout.Layout, visit func(*la
 			for i, text := range r.Cells {
 				joined.Add(p.columns[r.ColumnOf(i)], text)
 			}
-			joined.Numbers = append(joined.Numbers, r.Numbers...)
+			joined.Numbers, joined.Fault = append(joined.Numbers, r.Numbers...), r.Fault
 			for _, c := range differing {
 				if r.Sparse && !slices.Contains(r.Columns, c.Index) {
 					joined.Add(p.columns[c.Index], c.Omitted)

@@ -19,7 +19,7 @@ type ending struct {
 
 // scan passes over the rows to count them and to profile every column.
 func (t *table) scan(ctx context.Context) (end ending, err error) {
-	t.rows, t.unlabelled, t.cells = 0, 0, 0
+	t.rows, t.unlabelled, t.unreadable, t.cells = 0, 0, 0, 0
 	for _, c := range t.columns {
 		c.seen, c.missingWord = profile.Profile{Rules: t.rulesFor(c)}, profile.Sample{}
 	}
@@ -40,6 +40,9 @@ func (t *table) scan(ctx context.Context) (end ending, err error) {
 		if targets.areMissingIn(r) {
 			t.unlabelled++
 		}
+		if r.Fault != nil {
+			t.unreadable++
+		}
 		drafted := t.draft.addRow(r)
 		if drafted == nil {
 			t.draft = nil
@@ -51,7 +54,7 @@ func (t *table) scan(ctx context.Context) (end ending, err error) {
 			}
 		}
 		end.last.Line = r.Line
-		if t.isSeparated() {
+		if t.isSeparated() && len(r.Cells) > 0 {
 			lastCell = append(lastCell[:0], r.Cells[len(r.Cells)-1]...)
 			if len(end.totals) < 2 && t.columns[0].isTotalsLabel(r.Cells[0]) {
 				end.totals = append(end.totals, r.Line)

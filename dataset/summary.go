@@ -18,6 +18,8 @@ type Summary struct {
 	// Unlabelled counts those among them that lack a target. They are skipped,
 	// except with [ForModel].
 	Unlabelled int
+	// Unreadable counts the rows that [KeepGoing] has kept without their cells.
+	Unreadable int
 	// Features counts the columns other than targets, row names and weights,
 	// those left out included.
 	Features int
@@ -97,7 +99,7 @@ const (
 )
 
 func (t *table) summary() Summary {
-	s := Summary{Format: t.format, Rows: t.rows, Unlabelled: t.unlabelled, Sparse: t.isSparse(), Columns: make([]Column, 0, len(t.columns))}
+	s := Summary{Format: t.format, Rows: t.rows, Unlabelled: t.unlabelled, Unreadable: t.unreadable, Sparse: t.isSparse(), Columns: make([]Column, 0, len(t.columns))}
 	s.Classes, s.MultiLabel = append(s.Classes, t.classes...), t.multiLabel()
 	s.Notices = t.notices(advice.Words{})
 	for _, c := range t.columns {

@@ -18,6 +18,7 @@ type table struct {
 	notes    layout.Notes
 
 	rows, unlabelled int
+	unreadable       int    // rows with a fault
 	cells            int    // that the rows give
 	totalsLine       int    // of a row of totals, or 0
 	draft            *draft // nil if there is none
@@ -65,6 +66,9 @@ func (t *table) analyse(ctx context.Context) error {
 		return err
 	}
 	cut, err := t.scanAll(ctx)
+	if err == nil && t.screenColumns() {
+		_, err = t.scan(ctx)
+	}
 	if err != nil {
 		return err
 	}
@@ -85,8 +89,18 @@ func (t *table) analyse(ctx context.Context) error {
 	return nil
 }
 
-// eachRow calls visit for every row until it fails.
+// eachRow calls visit for every row until it fails. A row with a fault has no cells.
 func (t *table) eachRow(ctx context.Context, visit func(*layout.Row) error) (layout.Ending, error) {
+	if !t.settings.KeepGoing {
+		return t.eachRowAsWritten(ctx, visit)
+	}
+	return t.eachRowAsWritten(ctx, func(r *layout.Row) error {
+		t.screenRow(r)
+		return visit(r)
+	})
+}
+
+func (t *table) eachRowAsWritten(ctx context.Context, visit func(*layout.Row) error) (layout.Ending, error) {
 	if t.parts != nil {
 		return layout.Ending{}, t.parts.eachRow(ctx, t.head, visit)
 	}

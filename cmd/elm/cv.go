@@ -41,7 +41,7 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	if err := cmp.Or(v.model.check(), v.plots.check(args...)); err != nil {
 		return err
 	}
-	f, err := v.openTraining(ctx, args, &v.data, &v.model, dataset.UsedIndexes())
+	f, err := v.openTraining(ctx, args, &v.data, &v.model, dataset.UsedIndexes(), dataset.Whole())
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-// Command elm trains extreme learning machines on CSV, ARFF and LIBSVM files,
+// Command elm trains extreme learning machines on tables: CSV, Parquet, JSON lines, workbooks, ARFF and LIBSVM,
 // and predicts with them.
 //
 //	elm describe DATA

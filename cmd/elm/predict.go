@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/csv"
-	"errors"
 	"iter"
 	"slices"
 
@@ -20,11 +18,12 @@ import (
 // A prediction is a run of elm predict.
 type prediction struct {
 	*app
-	data     dataFlags
-	keep     []string
-	proba    bool
-	coverage float64 // 0 without --interval
-	explain  bool
+	data      dataFlags
+	keep      []string
+	proba     bool
+	coverage  float64 // 0 without --interval
+	explain   bool
+	keepGoing bool
 }
 
 func (a *app) predictCommand() *cobra.Command {
@@ -38,11 +37,15 @@ func (a *app) predictCommand() *cobra.Command {
 		return err
 	})
 	flags.BoolVar(&p.explain, "explain", false, "add each feature's effect on the score, measured from a typical training row")
+	flags.BoolVar(&p.keepGoing, "keep-going", false, "give a row that cannot be read an empty prediction, and the cause in a last column")
 	p.data.add(flags)
 	return cmd
 }
 
 func (p *prediction) run(ctx context.Context, args []string) error {
+	if p.keepGoing {
+		p.data.options = append(p.data.options, dataset.KeepGoing())
+	}
 	m, f, err := p.openFor(ctx, args[0], args[1], &p.data)
 	if err != nil {
 		return err
@@ -52,6 +55,7 @@ func (p *prediction) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	w := &predictionWriter{csv: csv.NewWriter(p.out), outputs: outputs}
 	if len(p.keep) > 0 {
 		positions, err := f.Find("keep", p.keep...)
 		if err != nil {
@@ -59,14 +63,22 @@ func (p *prediction) run(ctx context.Context, args []string) error {
 		}
 		next, stop := iter.Pull2(f.Cells(ctx, positions...))
 		defer stop()
-		outputs = slices.Insert(outputs, 0, keptOutput(f.Summary(), m.Targets(), positions, next))
+		w.keptNames, w.kept = keptNames(f.Summary(), m.Targets(), positions), next
+	}
+	if p.keepGoing {
+		next, stop := iter.Pull2(f.Faults(ctx))
+		defer stop()
+		w.faults = next
 	}
 	if isTerminal(p.out) { // the rows show the progress
 		p.progress.stop()
 	}
 	defer p.progress.clear()
-	w := newPredictionWriter(csv.NewWriter(p.out), outputs)
-	return eachBatch(ctx, m, f, func(_ base.FixedDataGrid, x mat.Matrix) error { return w.write(x) })
+	err = eachBatch(ctx, m, f, func(_ base.FixedDataGrid, x mat.Matrix) error { return w.write(x) })
+	if err == nil && w.failed > 0 {
+		p.note("no prediction for %d of %s; the last column has the causes", w.failed, count(w.rows, "row"))
+	}
+	return err
 }
 
 // outputs returns what the flags ask of a model.
@@ -98,69 +110,14 @@ func (p *prediction) outputs(m *sparsemodel.Model, path string) ([]output, error
 	return outputs, nil
 }
 
-// keptOutput copies columns from the file, whose rows come from next.
-func keptOutput(s dataset.Summary, targets []string, positions []int, next func() ([]string, error, bool)) output {
-	var o output
+// keptNames heads the columns that are copied from the file.
+func keptNames(s dataset.Summary, targets []string, positions []int) (names []string) {
 	for _, j := range positions {
 		name := s.Columns[j].Name
 		if slices.Contains(targets, name) { // the predictions have its name
 			name = "actual(" + name + ")"
 		}
-		o.header = append(o.header, name)
+		names = append(names, name)
 	}
-	o.compute = func(mat.Matrix) (appendRow, error) {
-		return func(record []string, _ int) ([]string, error) {
-			cells, err, ok := next()
-			if !ok {
-				err = errors.New("the file changed after it was opened")
-			}
-			for _, cell := range cells {
-				record = append(record, spreadsheetCell(cell))
-			}
-			return record, err
-		}, nil
-	}
-	return o
-}
-
-// A predictionWriter writes outputs side by side, as CSV.
-type predictionWriter struct {
-	csv     *csv.Writer
-	outputs []output
-	header  []string // nil once it is written
-}
-
-func newPredictionWriter(out *csv.Writer, outputs []output) *predictionWriter {
-	w := &predictionWriter{csv: out, outputs: outputs}
-	for _, o := range outputs {
-		for _, name := range o.header {
-			w.header = append(w.header, spreadsheetCell(name))
-		}
-	}
-	return w
-}
-
-func (w *predictionWriter) write(x mat.Matrix) (err error) {
-	parts := make([]appendRow, len(w.outputs))
-	for k, o := range w.outputs {
-		parts[k], err = o.compute(x)
-		if err != nil {
-			return err
-		}
-	}
-	var record []string
-	for i := 0; i < rowsOf(x) && err == nil; i++ {
-		record = record[:0]
-		for k := 0; k < len(parts) && err == nil; k++ {
-			record, err = parts[k](record, i)
-		}
-		if err == nil && w.header != nil { // only now, so that a refusal writes nothing
-			err, w.header = w.csv.Write(w.header), nil
-		}
-		if err == nil {
-			err = w.csv.Write(record)
-		}
-	}
-	w.csv.Flush()
-	return cmp.Or(err, w.csv.Error())
+	return names
 }

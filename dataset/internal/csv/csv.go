@@ -66,7 +66,7 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 		l.Notes.Add("line %d is read as data, so the columns go by position; %v says otherwise", s.rows[h.first].Line, advice.Option("header"))
 	}
 	l.NewParser = func(lines *source.Lines, notes *layout.Notes) layout.Parser {
-		rows := parser{splitter: splitter{lines: lines, separator: l.Separator, width: len(l.Columns)}, header: header, notes: notes}
+		rows := parser{splitter: splitter{lines: lines, separator: l.Separator, width: len(l.Columns)}, header: header, notes: notes, keepGoing: hints.KeepGoing}
 		if hints.Features != nil {
 			return &gapParser{parser: rows}
 		}

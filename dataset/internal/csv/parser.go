@@ -2,6 +2,8 @@ package csv
 
 import (
 	"cmp"
+	"errors"
+	"io"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/source"
@@ -10,17 +12,30 @@ import (
 // A parser reads the rows of a table of known width.
 type parser struct {
 	splitter
-	header [][]byte // if it cannot be a row of data; joined files repeat it
-	notes  *layout.Notes
+	header    [][]byte // if it cannot be a row of data; joined files repeat it
+	notes     *layout.Notes
+	keepGoing bool
 
 	rows, repeats       int
 	hashed, firstHashed int // the rows that start with "#", and the line of the first
 }
 
 func (p *parser) Next(r *layout.Row) error {
+	err := p.next(r)
+	// Over several lines, a stray quote may have swallowed other rows.
+	if p.keepGoing && layout.IsFault(err, p.lines) && p.lines.Number == r.Line {
+		r.Fault, r.Cells = err, r.Cells[:min(len(r.Cells), p.width)]
+		return nil
+	}
+	return err
+}
+
+func (p *parser) next(r *layout.Row) error {
 	for {
 		if err := p.splitter.Next(r); err != nil {
-			p.addNotes()
+			if errors.Is(err, io.EOF) {
+				p.addNotes()
+			}
 			return err
 		}
 		switch {
@@ -77,7 +92,7 @@ func (p *gapParser) Next(r *layout.Row) error {
 		p.emptyRows--
 		r.Cells = append(r.Cells, make([][]byte, p.width)...)
 	} else {
-		r.Cells = append(r.Cells, p.ahead.Cells...)
+		r.Cells, r.Fault = append(r.Cells, p.ahead.Cells...), p.ahead.Fault
 	}
 	return nil
 }

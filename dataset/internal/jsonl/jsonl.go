@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/source"
@@ -26,7 +27,7 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 	if err != nil {
 		return nil, err
 	}
-	keys, err := findKeys(&objects{lines: lines})
+	keys, err := findKeys(&objects{lines: lines}, hints.KeepGoing)
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +39,14 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 	if err := l.AddNamed(names); err != nil {
 		return nil, err
 	}
+	needed := make([]bool, len(names))
+	for _, j := range cell.Match(hints.Features, names) {
+		if j >= 0 {
+			needed[j] = true
+		}
+	}
 	for j, k := range keys {
-		if k.nested {
+		if k.nested && !needed[j] {
 			l.Columns[j].Opaque = layout.Nested
 		} else {
 			flat++
@@ -49,7 +56,7 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 		return nil, errors.New("every key holds lists or objects, but each line must be one row; pandas writes that with orient='records', lines=True")
 	}
 	l.NewParser = func(lines *source.Lines, _ *layout.Notes) layout.Parser {
-		return &parser{objects: objects{lines: lines}, names: names, index: index}
+		return &parser{objects: objects{lines: lines}, names: names, index: index, needed: needed}
 	}
 	return l, nil
 }
@@ -57,20 +64,20 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 type key struct {
 	name   string
 	nested bool
-	line   int // the last that had it
 }
 
 // findKeys lists the keys. A new one goes after the key that precedes it in its line, so that
 // the target stays last where the first rows omit their empty fields.
-func findKeys(in *objects) ([]*key, error) {
+func findKeys(in *objects, keepGoing bool) ([]*key, error) {
 	order, known := list.New(), map[string]*list.Element{}
 	start := order.PushFront(nil)
 	for {
 		members, err := in.next()
-		if source.IgnoreEOF(err) != nil {
-			return nil, err
-		} else if err != nil {
+		if errors.Is(err, io.EOF) {
 			break
+		}
+		if err != nil && (!keepGoing || !layout.IsFault(err, in.lines)) {
+			return nil, err
 		}
 		previous := start
 		for _, m := range members {
@@ -80,10 +87,7 @@ func findKeys(in *objects) ([]*key, error) {
 				known[string(m.key)] = e
 			}
 			k := e.Value.(*key)
-			if k.line == in.lines.Number {
-				return nil, fmt.Errorf("line %d has the key %s twice", k.line, cell.Quote(k.name))
-			}
-			k.line, k.nested, previous = in.lines.Number, k.nested || m.isNested(), e
+			k.nested, previous = k.nested || m.isNested(), e
 		}
 		if len(known) > layout.MaxColumns {
 			return nil, fmt.Errorf("by line %d there are more keys than the limit of %d columns", in.lines.Number, layout.MaxColumns)
@@ -99,8 +103,9 @@ func findKeys(in *objects) ([]*key, error) {
 // A parser reads rows whose keys are known.
 type parser struct {
 	objects
-	names []string
-	index map[string]int
+	names  []string
+	index  map[string]int
+	needed []bool // by a model
 }
 
 func (p *parser) Next(r *layout.Row) error {
@@ -118,6 +123,9 @@ func (p *parser) Next(r *layout.Row) error {
 		if !known {
 			return layout.ErrChanged
 		}
+		if p.needed[j] && m.isNested() {
+			return fmt.Errorf("line %d: the key %s holds a list or an object, where the model needs one cell", r.Line, cell.Quote(m.key))
+		}
 		r.Columns = append(r.Columns, j)
 		switch m.value[0] {
 		case 'n', '{', '[':
@@ -127,6 +135,9 @@ func (p *parser) Next(r *layout.Row) error {
 		default:
 			r.AppendDecimal(m.value)
 		}
+	}
+	if j, repeated := r.RepeatedColumn(); repeated {
+		return fmt.Errorf("line %d has the key %s twice", r.Line, cell.Quote(p.names[j]))
 	}
 	return nil
 }

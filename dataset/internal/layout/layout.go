@@ -44,6 +44,7 @@ type Hints struct {
 	Sheet              string // of a workbook
 	MaxMemory          int64
 	MultiLabel         bool // the task
+	KeepGoing          bool // a malformed row has a Fault, and is no error
 	SeveralColumns     bool // an option names a column other than a feature
 
 	Features     []string        // of the model, or nil for a training file
@@ -70,7 +71,9 @@ type Layout struct {
 	NewParser func(*source.Lines, *Notes) Parser
 	// Pass stands in for NewParser where the rows are not the lines of the file.
 	Pass func(ctx context.Context, visit func(*Row) error) (Ending, error)
-	Rows int // if that is known before a pass, or else 0
+	// KeepGoing makes a Fault of each error of the parser, whose rows must be single lines.
+	KeepGoing bool
+	Rows      int // if that is known before a pass, or else 0
 }
 
 // A Parser reads the rows of one format.
@@ -196,7 +199,12 @@ func (l *Layout) EachRow(ctx context.Context, file *source.File, visit func(*Row
 	parser := l.NewParser(lines, &end.Notes)
 	var r Row
 	for err == nil {
-		if err = parser.Next(&r); err == nil {
+		err = parser.Next(&r)
+		if l.KeepGoing && IsFault(err, lines) {
+			r.Reset(lines.Number, true)
+			r.Fault, err = err, nil
+		}
+		if err == nil {
 			err = visit(&r)
 		}
 	}
@@ -207,6 +215,11 @@ func (l *Layout) EachRow(ctx context.Context, file *source.File, visit func(*Row
 		end.Notes.Add("line %d is not UTF-8, and such lines are read as Windows-1252; %v names another", lines.FirstRecoded, advice.Option("encoding"))
 	}
 	return end, source.IgnoreEOF(err)
+}
+
+// IsFault reports whether a parser's error is about the last line alone.
+func IsFault(err error, lines *source.Lines) bool {
+	return source.IgnoreEOF(err) != nil && !lines.Failed() && !errors.Is(err, ErrChanged)
 }
 
 // Notes tell the user what was assumed, skipped or left out.

@@ -16,6 +16,8 @@ type Row struct {
 	// Numbers is empty unless the source has types. It then has the value of each cell that
 	// is a number, and NaN for the others. [Row.Text] spells such a cell; Cells does not.
 	Numbers []float64
+	// Fault is why the row cannot be read, under [Hints.KeepGoing]. It may then lack cells.
+	Fault error
 
 	text []byte // of the cells that had to be spelled
 }

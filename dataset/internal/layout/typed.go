@@ -30,6 +30,14 @@ func (r *Row) Text(i int) []byte {
 	return r.Cells[i]
 }
 
+// SetNumber puts a number, or NaN for a missing value, in place of the i'th cell.
+func (r *Row) SetNumber(i int, v float64) {
+	for len(r.Numbers) < len(r.Cells) {
+		r.Numbers = append(r.Numbers, math.NaN())
+	}
+	r.Cells[i], r.Numbers[i] = nil, v
+}
+
 // keep takes r.text with one more cell, and returns that cell.
 func (r *Row) keep(extended []byte) []byte {
 	added := extended[len(r.text):]

@@ -55,9 +55,12 @@ func HasPairs(line []byte) bool {
 
 // ReadHead passes over the file to find its range of indexes.
 func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layout.Layout, error) {
-	l := &layout.Layout{DataAfter: hints.Skip, Decimal: '.', NewParser: parsers(0, cmp.Or(hints.Indexes, layout.MaxColumns), nil)}
+	l := &layout.Layout{DataAfter: hints.Skip, Decimal: '.', KeepGoing: hints.KeepGoing, NewParser: parsers(0, cmp.Or(hints.Indexes, layout.MaxColumns), nil)}
 	used, set, labelled, targets := span{1, 0}, make(indexSet), false, newLabelSet(hints)
 	_, err := l.EachRow(ctx, file, func(r *layout.Row) error {
+		if r.Fault != nil {
+			return nil
+		}
 		labelled = labelled || len(r.Cells[0]) > 0
 		targets.add(r.Cells[0], r.Line)
 		for _, column := range r.Columns[1:] {
