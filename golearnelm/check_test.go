@@ -16,7 +16,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		"Neurons": {0, -1, 100001}, "Activation": {-1, 6}, "Scaling": {4}, "Folds": {1, -1}, "MaxMemory": {0},
 		"WeightScale": {0, -1, nan, inf}, "C": {0, -1, nan, -inf}, "Gamma": {0, nan}, "Degree": {0, 21}, "Kernel": {3},
 		"Lambda1": {-1, nan, inf}, "Lambda2": {-1, nan}, "Rho": {0, inf}, "Parsimony": {-1}, "MaxNeurons": {-1},
-		"Tolerance": {0, 1, nan}, "MaxIterations": {0, -5}, "Loss": {3}, "Shards": {0, 1025},
+		"Tolerance": {0, 1, nan}, "MaxIterations": {0, -5}, "Loss": {6}, "Shards": {0, 1025},
 		"Holdout": {-0.1, 0.6, nan}, "Patience": {0}, "Step": {0, nan}, "Mu": {-1, inf},
 		"CGrid": {[]float64{1, -1}}, "Lambda1Grid": {[]float64{nan}}, "WeightScaleGrid": {[]float64{golearnelm.Auto}},
 	}

@@ -163,7 +163,7 @@ func (r *recipe) loss(d train.Drawn, loss Loss) {
 	r.Method = map[Loss]train.Method{
 		SquaredLoss: train.LeastSquares{Drawn: d}, AbsoluteLoss: train.Absolute{Drawn: d}, ReweightedLoss: train.Reweighted{Drawn: d},
 	}[loss]
-	r.require(r.Method != nil, setting("Loss"), int(loss), "SquaredLoss, AbsoluteLoss or ReweightedLoss")
+	r.require(r.Method != nil, setting("Loss"), loss, "squared, absolute or reweighted for a random layer")
 	r.record("loss", loss)
 }
 

@@ -45,7 +45,7 @@ func withCalendar() Settings {
 	return s
 }
 
-func refinedRecipe(s Settings, refined RefinedSettings) *recipe {
+func refinedRecipe(s Settings, refined RefinedSettings, quantity QuantitySettings) *recipe {
 	r := newRecipe("refined", s)
 	r.Rules.Scaling, r.Rules.Calendar = encode.Unscaled, false // the method encodes the cells itself
 	m := train.Refined{
@@ -54,6 +54,7 @@ func refinedRecipe(s Settings, refined RefinedSettings) *recipe {
 		Parsimony: r.amount("Parsimony", refined.Parsimony, defaultRefined().Parsimony, notNegative),
 		Folds:     r.folds,
 		Calendar:  s.Calendar,
+		Loss:      r.quantity(quantity),
 		Constants: tuning.Default(),
 	}
 	r.record("hidden_neurons", m.Neurons)
@@ -86,7 +87,7 @@ func NewRefinedELM() *RefinedELM {
 }
 
 func (e *RefinedELM) recipe(options) *recipe {
-	return refinedRecipe(e.Settings, e.RefinedSettings).classify(e.ClassSettings)
+	return refinedRecipe(e.Settings, e.RefinedSettings, QuantitySettings{}).classify(e.ClassSettings)
 }
 
 // Fit trains on a grid, and replaces any earlier model.
@@ -110,16 +111,17 @@ func (e *RefinedELM) String() string { return e.describe("RefinedELM") }
 type RefinedRegressor struct {
 	Settings
 	RefinedSettings
+	QuantitySettings
 	regressor
 }
 
 // NewRefinedRegressor returns a RefinedRegressor with the default settings.
 func NewRefinedRegressor() *RefinedRegressor {
-	return &RefinedRegressor{Settings: withCalendar(), RefinedSettings: defaultRefined()}
+	return &RefinedRegressor{Settings: withCalendar(), RefinedSettings: defaultRefined(), QuantitySettings: defaultQuantity()}
 }
 
 func (e *RefinedRegressor) recipe(options) *recipe {
-	return refinedRecipe(e.Settings, e.RefinedSettings)
+	return refinedRecipe(e.Settings, e.RefinedSettings, e.QuantitySettings)
 }
 
 // Fit trains on a grid, and replaces any earlier model.

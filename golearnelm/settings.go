@@ -196,27 +196,10 @@ func defaultConvergence() ConvergenceSettings {
 
 // LossSettings choose how errors count.
 type LossSettings struct {
-	// Loss is SquaredLoss by default. The others resist outliers in the targets,
-	// and hold all rows in memory.
+	// Loss is SquaredLoss by default. AbsoluteLoss and ReweightedLoss resist outliers in
+	// the targets, and hold all rows in memory.
 	Loss Loss
 }
-
-// A Loss is a measure of the training error.
-type Loss int
-
-// The losses.
-const (
-	// SquaredLoss is C/2 ‖HB − T‖².
-	SquaredLoss Loss = iota
-	// AbsoluteLoss is C ‖HB − T‖₁, which gives OR-ELM and the robust GR-ELM.
-	AbsoluteLoss
-	// ReweightedLoss is WR-ELM: the squared loss, in which rows with outlying
-	// residuals in a first fit have lost their weight.
-	ReweightedLoss
-)
-
-// String returns "squared", "absolute" or "reweighted".
-func (l Loss) String() string { return name(int(l), "squared", "absolute", "reweighted") }
 
 // ShardSettings are those of DGR-ELM.
 type ShardSettings struct {

@@ -31,7 +31,9 @@ func (g *graph) scores(spec sparsemodel.Spec, cells []value) value {
 	h := activations[spec.Activation](g, g.arguments(l, spec.Features, cells), spec.Degree)
 	scores := g.op("Gemm", h, g.matrix(b), g.vector(spec.Intercept))
 	// These are the twins of the model's steps, in their order.
+	scores = g.link(spec, scores)
 	scores = g.floor(spec, scores)
+	scores = g.expose(spec, scores, cells)
 	return scores
 }
 

@@ -53,6 +53,11 @@ type Spec struct {
 	// NonNegative is empty, or tells for each of a regressor's outputs whether it is
 	// raised to 0 where it would be below.
 	NonNegative []bool
+	// LogLink tells that a regressor's outputs are the logarithms of its predictions.
+	LogLink bool
+	// Exposure, if not empty, names a numeric feature by which a regressor's predictions are
+	// multiplied. Its cell must be positive.
+	Exposure string
 	// Sharpness turns a classifier's scores into probabilities, which are in
 	// proportion to exp(Sharpness·score). Two classes have the scores −s and s.
 	Sharpness float64
@@ -197,7 +202,7 @@ func (s Spec) check() error {
 	if err := cmp.Or(checkCSR(neurons, outputs, raw.Indptr, raw.Ind, raw.Data), cell.Readings(s.Reading).Check()); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkThreshold(), s.checkSpreads(), s.checkReaches())
+	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkReaches())
 }
 
 // checkCSR does the checks that package sparse leaves to its callers.

@@ -13,7 +13,9 @@ type step func(scores dense.Matrix, x *block, s *scratch) (row int, err error)
 // newSteps returns the steps that a spec needs, in order. Package onnx has their twins.
 func newSteps(s *Spec) []step {
 	steps := []step{
+		linkStep(s),
 		floorStep(s),
+		exposureStep(s),
 	}
 	return slices.DeleteFunc(steps, func(s step) bool { return s == nil })
 }

@@ -2,14 +2,21 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
-// narrow settles --model auto if a flag asks for what the refined model lacks. The
-// method that has it is grelm, or across ranks dgrelm.
+// narrow settles --model auto if a flag asks for what only the refined model has, or for what
+// it lacks. The method that has that is grelm, or across ranks dgrelm.
 func (m *modelFlags) narrow(otherwise *method) {
+	for _, s := range settings {
+		if m.has(s.flag) && refined.has(s) && !grelm.has(s) || s.flag == "loss" && m.lossOfQuantities() {
+			m.choose(refined, "because of --"+s.flag)
+		}
+	}
 	for _, s := range settings {
 		neurons, _ := m.given[s.flag].(int)
 		tooMany := s.flag == "neurons" && neurons > golearnelm.MaxRefinedNeurons
@@ -17,6 +24,11 @@ func (m *modelFlags) narrow(otherwise *method) {
 			m.choose(otherwise, "because of --"+s.flag)
 		}
 	}
+}
+
+// lossOfQuantities reports whether --loss names one that cannot classify.
+func (m *modelFlags) lossOfQuantities() bool {
+	return slices.Contains([]any{golearnelm.PoissonLoss, golearnelm.TweedieLoss, golearnelm.QuantileLoss}, m.given["loss"])
 }
 
 // choose settles --model auto, unless it is settled.
@@ -28,6 +40,9 @@ func (m *modelFlags) choose(chosen *method, reason string) {
 
 // chooseFor settles --model auto by the size of the data.
 func (m *modelFlags) chooseFor(s dataset.Summary) {
+	if m.has("loss") && taskOf(s) != table.Regression {
+		m.choose(grelm, "because of --loss")
+	}
 	if s.Sparse {
 		if budget, _ := m.given["max-neurons"].(int); budget > 0 && budget < outputsOf(s) {
 			m.choose(grelm, "as --max-neurons leaves no neuron for the direct links of each output")

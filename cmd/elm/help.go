@@ -13,6 +13,7 @@ type heading string
 
 const (
 	everyday    heading = "Flags"
+	predicting  heading = "What to predict"
 	weighing    heading = "Weights, classes and splits"
 	sizing      heading = "Size and memory"
 	reading     heading = "Reading the data"
@@ -22,7 +23,7 @@ const (
 )
 
 // headings are in the order of the help.
-var headings = []heading{everyday, weighing, sizing, reading, randomLayer, solving, oneMethod}
+var headings = []heading{everyday, predicting, weighing, sizing, reading, randomLayer, solving, oneMethod}
 
 const headingKey = "heading"
 

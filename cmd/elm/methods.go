@@ -41,9 +41,16 @@ func maker[E golearnelm.Estimator](constructor func() E) func() golearnelm.Estim
 	return func() golearnelm.Estimator { return constructor() }
 }
 
-func refinedIgnores(_ *modelFlags, flag string) string {
-	if flag == "scaling" {
+func refinedIgnores(m *modelFlags, flag string) string {
+	switch loss := m.given["loss"]; {
+	case flag == "scaling":
 		return "by --model refined, which learns each feature's scale"
+	case flag == "loss" && loss == golearnelm.ReweightedLoss:
+		return "as reweighted by --model refined; absolute resists outliers too"
+	case flag == "quantile" && loss != golearnelm.QuantileLoss:
+		return "without --loss quantile"
+	case flag == "tweedie-power" && loss != golearnelm.TweedieLoss:
+		return "without --loss tweedie"
 	}
 	return ""
 }

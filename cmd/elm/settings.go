@@ -45,7 +45,7 @@ var (
 
 	activations = enum(golearnelm.Sigmoid, golearnelm.Tanh, golearnelm.ReLU, golearnelm.Sine, golearnelm.HardLimit, golearnelm.Gaussian)
 	scalings    = enum(golearnelm.AutoScaling, golearnelm.RangeScaling, golearnelm.StandardScaling, golearnelm.NoScaling)
-	losses      = enum(golearnelm.SquaredLoss, golearnelm.AbsoluteLoss, golearnelm.ReweightedLoss)
+	losses      = enum(golearnelm.SquaredLoss, golearnelm.AbsoluteLoss, golearnelm.ReweightedLoss, golearnelm.PoissonLoss, golearnelm.TweedieLoss, golearnelm.QuantileLoss)
 	precisions  = enum(golearnelm.DoublePrecision, golearnelm.SinglePrecision)
 	kernels     = enum(golearnelm.RBF, golearnelm.Polynomial, golearnelm.Linear)
 )
@@ -55,6 +55,11 @@ var (
 // A COLUMN may be given by number, and reaches its field by its name in the file.
 var settings = []setting{
 	newSetting(everyday, "seed", "Seed", parseSeed, "the seed `N` of the layer, the folds and the shards (default 1)"),
+
+	newSetting(predicting, "loss", "Loss", losses, "the training error, by `NAME`: squared (default), poisson, tweedie, quantile, absolute, or for a random layer reweighted"),
+	newSetting(predicting, "tweedie-power", "TweediePower", amount, "the power `X` of --loss tweedie, from 1 to below 2 (default 1.5)"),
+	newSetting(predicting, "quantile", "Quantile", amount, "the share `X` of the targets that --loss quantile puts below the prediction (default 0.9)"),
+	newSetting(predicting, "exposure", "ExposureColumn", parseText, "predict a rate times the time or size at risk, which is in a `COLUMN`"),
 
 	newSetting(weighing, "weight-column", "WeightColumn", parseText, "the `NAME` of a column of row weights"),
 	newSetting(weighing, "class-weight", "ClassWeights", parseClassWeight, "weigh a class, as `LABEL=X`; repeatable"),
@@ -82,7 +87,6 @@ var settings = []setting{
 	newSetting(randomLayer, "lambda1", "Lambda1", amount, "the penalty `X` that prunes neurons (default auto)"),
 	newSetting(randomLayer, "lambda1-grid", "Lambda1Grid", parseFloats, "the `LIST` that auto chooses from"),
 	newSetting(randomLayer, "lambda2", "Lambda2", amount, "the ridge penalty `X` of grelm and dgrelm (default 0.1)"),
-	newSetting(randomLayer, "loss", "Loss", losses, "the training error, by `NAME`: squared (default), absolute or reweighted"),
 	newSetting(randomLayer, "intercept", "Intercept", parseBool, "fit a constant for each numeric target (default true)"),
 	newSetting(randomLayer, "scale-targets", "ScaleTargets", parseBool, "fit numeric targets at unit variance (default true)"),
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // openTraining opens a file to train on. It gives the columns that settings name
@@ -17,6 +18,9 @@ func (a *app) openTraining(ctx context.Context, paths []string, d *dataFlags, m 
 	if group, ok := m.given["group"].(string); ok {
 		options = append(options, dataset.AsCategorical(group))
 		d.ignored = without(d.ignored, group) // The split needs it, and it is no feature anyway.
+	}
+	if !d.taskGiven && (m.lossOfQuantities() || m.has("exposure")) {
+		options = append(options, dataset.Task(table.Regression.String()))
 	}
 	f, err := a.open(ctx, paths, d, options...)
 	if err != nil {

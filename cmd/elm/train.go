@@ -84,8 +84,8 @@ func (t *training) checkFlags() error {
 	switch m := &t.model; {
 	case m.method != nil && !m.method.plots():
 		return usagef("--plot shows the search for --lambda1, which --model %v does not have; elm eval and elm cv plot any model", m.method)
-	case m.fixed("lambda1") || m.given["loss"] == golearnelm.AbsoluteLoss:
-		return usagef("--plot shows the search for --lambda1, which needs --lambda1 auto and another --loss than absolute")
+	case m.fixed("lambda1") || m.given["loss"] == golearnelm.AbsoluteLoss && m.method != refined:
+		return usagef("--plot shows the search for --lambda1, which needs --lambda1 auto and another --loss than absolute, or --model refined")
 	}
 	return nil
 }

@@ -39,6 +39,14 @@ type Scaled struct {
 	Classes bool
 	// Relative tells that only the differences among a row's scores matter.
 	Relative bool
+	// Logarithmic tells that a score is the logarithm of its prediction.
+	Logarithmic bool
+	// KeepsTotals asks that a trained network be corrected by [Scaled.Balance], and a Level
+	// above 0 that it be by [Scaled.Align].
+	KeepsTotals bool
+	Level       float64
+	// Dilution, if above 1, is the number of rows that tell as much as one of an ordinary table.
+	Dilution float64
 }
 
 // An Output is one target, and its score.

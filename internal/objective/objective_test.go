@@ -34,6 +34,12 @@ func sumOver(term func(score, target float64) float64) func(*Scaled, []float64, 
 	}
 }
 
+func tweedie(p float64) func(*Scaled, []float64, []float64) float64 {
+	return sumOver(func(z, y float64) float64 {
+		return math.Pow(y, 2-p)/((1-p)*(2-p)) - y*math.Exp((1-p)*z)/(1-p) + math.Exp((2-p)*z)/(2-p)
+	})
+}
+
 func skewed(i int) []float64 { return []float64{max(math.Exp(math.Sin(float64(i)))-0.6, 0)} }
 
 func signs(i int) []float64 { return []float64{float64(2*min(i%3, 1) - 1)} }
@@ -44,6 +50,10 @@ var formulas = []formula{
 		p := max(z[0], s.Outputs[0].Encode(0))
 		return (p-y[0])*(p-y[0])/2 + (p-y[0])*(z[0]-p)
 	}, false},
+	{"poisson", Tweedie{1}, skewed, sumOver(func(z, y float64) float64 { return math.Exp(z) - y*z - y + y*math.Log(max(y, 1e-300)) }), true},
+	{"tweedie", Tweedie{1.5}, skewed, tweedie(1.5), true},
+	{"tweedie of any power", Tweedie{1.2}, skewed, tweedie(1.2), true},
+	{"quantile", Quantile{Level: 0.7}, skewed, sumOver(func(z, y float64) float64 { return max(0.7*(y-z), 0.3*(z-y)) }), false},
 	{"hinge", Hinge{}, signs, sumOver(func(z, y float64) float64 { return math.Pow(max(1-z*y, 0), 2) / 2 }), true},
 	{"logistic", Logistic{}, signs, sumOver(func(z, y float64) float64 {
 		p := 1 / (1 + math.Exp(-z))
@@ -115,8 +125,14 @@ func TestTheStartIsTheBestConstant(t *testing.T) {
 			}
 			return sum
 		}
-		if slope := fd.Gradient(nil, total, start, &fd.Settings{Formula: fd.Central}); floats.Norm(slope, 2) > 1e-5 {
-			t.Errorf("%s: the loss has the slope %v at the start", f.name, slope)
+		for k := range start {
+			for _, step := range []float64{-1e-5, 1e-5} {
+				moved := slices.Clone(start)
+				moved[k] += step
+				if total(moved) < total(start)-1e-12 {
+					t.Errorf("%s: the loss falls from the start, by a step of %v in output %d", f.name, step, k)
+				}
+			}
 		}
 	}
 }

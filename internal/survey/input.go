@@ -30,6 +30,10 @@ type Input struct {
 	Robust bool
 	// WeightColumn names the column of row weights, if it is not the default.
 	WeightColumn string
+	// Exposure, if not empty, names a feature that must be positive.
+	Exposure string
+	// NonNegative refuses a target below zero.
+	NonNegative bool
 	// Weights, if not nil, has a further weight for each row of the source.
 	Weights []float64
 	// Folds, if not nil, has the fold of each row of the source, or split.NoFold.
@@ -82,6 +86,8 @@ func (in Input) Roles(t table.Table) (features, targets []table.Column, err erro
 		err = errors.New("the data has no target: mark a column as the class attribute")
 	case len(features) == 0:
 		err = errors.New("the data has no feature columns")
+	default:
+		err = in.checkExposure(features)
 	}
 	for _, c := range targets {
 		if c.Categorical && !in.Classify {
@@ -119,7 +125,8 @@ type labeller struct {
 	targets []table.Column
 	cells   []float64 // the targets, then the weight
 	given   []float64
-	first   int // the rows of the source before this table
+	check   rowCheck // or nil
+	first   int      // the rows of the source before this table
 }
 
 func (in Input) labeller(t table.Table, targets []table.Column, first int) (*labeller, error) {
@@ -131,7 +138,11 @@ func (in Input) labeller(t table.Table, targets []table.Column, first int) (*lab
 		return nil, fmt.Errorf("there are %d weights, but more rows", len(in.Weights))
 	}
 	read, err := table.SelectSigns(t, wanted, len(in.YesNo))
-	return &labeller{read, targets, make([]float64, len(targets)+1), in.Weights, first}, err
+	if err != nil {
+		return nil, err
+	}
+	check, err := in.rowCheck(t, targets, first)
+	return &labeller{read, targets, make([]float64, len(targets)+1), in.Weights, check, first}, err
 }
 
 // at returns a row's targets, which last until the next call, and its weight. A
@@ -157,7 +168,10 @@ func (l *labeller) at(row int) (targets []float64, weight float64, err error) {
 			return nil, 0, badValue(l.first+row, l.targets[k].Name, v)
 		}
 	}
-	return l.cells[:m], weight, nil
+	if weight > 0 && l.check != nil {
+		err = l.check(row, l.cells[:m])
+	}
+	return l.cells[:m], weight, err
 }
 
 const maxWeight = 1e30

@@ -69,9 +69,13 @@ func (m linked) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
+	rates, exposed, err := r.rates(set)
+	if err != nil {
+		return nil, err
+	}
 	const gainPerParsimony = 0.02 // as in the other methods' searches
 	job := links.Job{
-		Set: set, Objective: objective.Hinge{}, Plan: set.Plan(m.folds(r.Input), mostFolds),
+		Set: rates, Objective: objective.Hinge{}, Plan: set.Plan(m.folds(r.Input), mostFolds),
 		LeastGain: gainPerParsimony * m.settings.Parsimony, Constants: m.settings.Constants,
 	}
 	if r.schema.Task() == table.Regression {
@@ -90,13 +94,17 @@ func (m linked) fit(r *run) (*solution, error) {
 		return nil, err
 	}
 	r.noteClipped(results[0].Objective)
-	s, rows := &solution{point: len(results) - 1}, set.Sample
-	rows.Sparse = nil
+	s := &solution{point: len(results) - 1}
+	completions := append(additions{exposed}.ofSpec(), m.settings.link(nonNegative))
 	for _, result := range results {
-		c := &candidate{network: linkedNetwork{r.schema.Encoder, result.Layer, result.B, result.Intercept, nonNegative}, learnt: learnt{sharpness: 1}}
+		c := &candidate{network: linkedNetwork{r.schema.Encoder, result.Layer, result.B, result.Intercept, completions}, learnt: learnt{sharpness: 1}}
 		if job.Plan.Count > 0 {
 			floorScores(result.Scores, nonNegative)
-			err = r.judge(c, set, &survey.HeldOut{Block: rows.Pick(result.Held), Scores: result.Scores}, result.Loss)
+			held := &survey.HeldOut{Block: set.Sample.Pick(result.Held), Scores: result.Scores}
+			if exposed.held != nil {
+				exposed.held(held)
+			}
+			err = r.judge(c, set, held, result.Loss)
 		}
 		if err != nil {
 			return nil, err
@@ -146,7 +154,7 @@ type linkedNetwork struct {
 	layer       hidden.Layer
 	b           dense.Matrix
 	intercept   []float64
-	nonNegative []bool
+	completions []func(*sparsemodel.Spec)
 }
 
 func (n linkedNetwork) neurons() int { return len(n.layer.Bias) }
@@ -154,8 +162,8 @@ func (n linkedNetwork) neurons() int { return len(n.layer.Bias) }
 func (n linkedNetwork) spec() sparsemodel.Spec {
 	layer := n.layer.From(n.encoder.Sparse().Zero)
 	spec := layerSpec(n.encoder, layer, n.b, n.intercept)
-	if slices.Contains(n.nonNegative, true) {
-		spec.NonNegative = n.nonNegative
+	for _, complete := range n.completions {
+		complete(&spec)
 	}
 	return spec
 }

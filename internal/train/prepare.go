@@ -18,6 +18,7 @@ type preparation func(m Refined, r *run, job *refine.Job) (addition, error)
 // preparations run in this order, and their additions in the opposite one. Each has a file of its own.
 var preparations = []preparation{
 	Refined.chooseObjective,
+	Refined.expose,
 }
 
 // An addition turns a model of the job that a preparation left into one of the job that it
@@ -88,8 +89,15 @@ func (m Refined) chooseObjective(r *run, job *refine.Job) (addition, error) {
 	default:
 		job.Objective = m.regression(nonNegative)
 	}
-	if !slices.Contains(nonNegative, true) {
-		return addition{}, err
+	return addition{spec: m.link(nonNegative)}, err
+}
+
+// link returns the function that gives a spec the link of the loss, or else its floors.
+func (m Refined) link(nonNegative []bool) func(*sparsemodel.Spec) {
+	return func(s *sparsemodel.Spec) {
+		_, s.LogLink = m.Loss.(objective.Tweedie)
+		if !s.LogLink && slices.Contains(nonNegative, true) {
+			s.NonNegative = nonNegative
+		}
 	}
-	return addition{spec: func(s *sparsemodel.Spec) { s.NonNegative = nonNegative }}, err
 }

@@ -107,11 +107,18 @@ func (j Job) Fit(ctx context.Context) ([]*Result, error) {
 	return results, err
 }
 
+// rounding is that of a quantile's kink, as a share of the targets' mean distance from it.
+const rounding = 0.2
+
 func (j Job) prepare(ctx context.Context) (f *fit, err error) {
 	f = &fit{Job: j, t: dense.Clone(j.Set.Sample.T)}
 	f.Pool, err = j.Set.Pool(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if q, ok := j.Objective.(objective.Quantile); ok {
+		q.Rounding = rounding
+		j.Objective = q
 	}
 	f.objective, err = j.Objective.Start(f.Pool)
 	if err != nil {
@@ -155,6 +162,9 @@ func (f *fit) meanLoss(rows []int, scores dense.Matrix) (float64, error) {
 
 // restore judges a result, and takes it from the units that were trained on to those of the job.
 func (f *fit) restore(r *Result) (err error) {
+	if err := f.centre(r); err != nil {
+		return err
+	}
 	r.Loss, err = f.meanLoss(r.Held, r.Scores)
 	f.objective.Publish(r.Scores)
 	f.objective.Restore(r.B, r.Intercept)

@@ -85,7 +85,7 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 			return nil
 		}
 		p.multiply(changes, direction)
-		step, err := p.lineSearch(d, beta, direction, scores, changes)
+		step, err := p.lineSearch(d, sums[2*n], beta, direction, scores, changes)
 		if err != nil {
 			return err
 		}
@@ -152,30 +152,35 @@ func addScaled(dst []float64, a float64, row csr.Row) {
 	}
 }
 
-// lineSearch returns the step along a direction at which the objective is least. Along
-// it the objective is convex, so a few Newton steps find that.
-func (p ridge) lineSearch(d derivatives, beta, direction, scores, changes []float64) (float64, error) {
-	const steps = 4
+// lineSearch returns the step along a direction at which the objective is least, given the rows'
+// loss at its start. Along it the objective is convex, so a few Newton steps find that. One that
+// goes far up the other side, as an exponential link allows, is cut back first.
+func (p ridge) lineSearch(d derivatives, loss float64, beta, direction, scores, changes []float64) (float64, error) {
+	const mostSteps, mostCuts = 4, 30
 	var along, across float64
 	for j, penalty := range p.penalty {
 		along += penalty * beta[j] * direction[j]
 		across += penalty * direction[j] * direction[j]
 	}
 	step := 1.0
-	for range steps {
-		p.derive(d, scores, step, changes)
-		sums := []float64{floats.Dot(d.slopes, changes), 0}
+	for steps, cuts := 0, 0; cuts < mostCuts; {
+		sums := []float64{0, 0, p.derive(d, scores, step, changes)}
 		for k, change := range changes {
+			sums[0] += d.slopes[k] * change
 			sums[1] += d.curvatures[k] * change * change
 		}
 		if err := p.Sum(sums); err != nil {
 			return 0, err
 		}
+		if sums[2]+step*(along+step*across/2) > (1+rough)*loss {
+			step, cuts = step/2, cuts+1
+			continue
+		}
 		move := (sums[0] + along + step*across) / (sums[1] + across)
-		if math.Abs(move) < 1e-9 { // as at once for a squared loss
+		if math.Abs(move) < 1e-9 || steps == mostSteps { // the first at once for a squared loss
 			break
 		}
-		step = max(step-move, step/8)
+		step, steps = max(step-move, step/8), steps+1
 	}
 	return step, nil
 }

@@ -70,6 +70,9 @@ func (f *fit) prune(trials []*trainer.Trial) error {
 	if err := f.Sum(sums); err != nil {
 		return err
 	}
+	if err := f.centre(path, trials); err != nil {
+		return err
+	}
 	for i := range path {
 		p := &path[i]
 		if len(trials) > 0 {

@@ -67,7 +67,7 @@ func (r *Result) Choose(parsimony float64) int {
 		least = min(least, p.Loss)
 	}
 	for i, p := range r.Path {
-		if p.Distortion <= parsimony*tolerated*least {
+		if p.Distortion <= parsimony*tolerated*r.Objective.Noise(least) {
 			return i
 		}
 	}

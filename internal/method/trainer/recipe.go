@@ -28,10 +28,11 @@ func (p *Problem) Recipe(rows int, lean, length float64) Recipe {
 	}
 	batch := c.Batch * math.Sqrt(max(n/c.BatchRows, 1))
 	steps := max(c.Steps*math.Pow(n/tuning.UsualRows, c.StepsPower)*c.Batch/batch, leastSteps)
+	telling := n / max(p.Objective.Dilution, 1)
 	r := Recipe{
 		Steps: int(steps * length), Batch: min(int(batch), rows),
 		Rate:   rate * math.Pow(c.RateContrast, lean),
-		Decay:  min(c.Decay*tuning.UsualRows/n, c.MostDecay),
+		Decay:  min(c.Decay*tuning.UsualRows/telling, c.MostDecay),
 		Shrink: min(c.Shrink*tuning.UsualRows/n, c.MostShrink) * math.Pow(c.ShrinkContrast, lean),
 	}
 	r.Stop = r.Steps

@@ -1,0 +1,76 @@
+package objective
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/golearnelm/elm/internal/survey"
+)
+
+// Quantile is the pinball loss, which is least where the share Level of the targets lies below
+// the prediction (Koenker and Bassett, "Regression quantiles"). At a level of ½ it is half the
+// absolute error.
+type Quantile struct {
+	Level float64
+	// Rounding, if not 0, is the width of a parabola that replaces the kink, in the units of
+	// training. Newton's method needs one.
+	Rounding float64
+}
+
+// Start takes from each target its quantile, and divides it by its mean distance from that.
+func (l Quantile) Start(p *survey.Pool) (*Scaled, error) {
+	centres, err := p.Quantiles(p.Sample.T, p.Sample.W, l.Level)
+	if err != nil {
+		return nil, err
+	}
+	distances, err := p.Means(func(k int, y float64) float64 { return math.Abs(y - centres[k]) })
+	outputs := make([]Output, len(centres))
+	for k, centre := range centres {
+		outputs[k] = Output{Target: Units{centre, cmp.Or(distances[k], 1)}, Score: Units{centre, distances[k]}, bulk: unclipped}
+	}
+	return &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1, Level: l.Level}, err
+}
+
+// Link leaves the scores as they are.
+func (Quantile) Link([]float64) {}
+
+// slope returns the derivative of the loss by the excess of a prediction over its target.
+func (l Quantile) slope(excess float64) float64 {
+	if excess == 0 {
+		return 0
+	}
+	return min(max(excess/l.Rounding, -l.Level), 1-l.Level)
+}
+
+// Value implements Objective.
+func (l Quantile) Value(predictions, targets []float64) (sum float64) {
+	for k, p := range predictions {
+		excess := p - targets[k]
+		slope := l.slope(excess)
+		sum += slope * (2*excess - slope*l.Rounding)
+	}
+	return sum
+}
+
+// Gradient implements Objective.
+func (l Quantile) Gradient(dst, predictions, targets []float64) {
+	for i, p := range predictions {
+		dst[i] = l.slope(p - targets[i])
+	}
+}
+
+// Curvature is, for given targets, that of the parabola which has its vertex at the target and
+// the loss's slope at the prediction. That to expect is not known, and is taken as 1.
+func (l Quantile) Curvature(predictions, targets []float64) (sum float64) {
+	if targets == nil {
+		return 1
+	}
+	for k, p := range predictions {
+		if excess := p - targets[k]; excess != 0 {
+			sum += l.slope(excess) / excess
+		} else {
+			sum += 1 / l.Rounding
+		}
+	}
+	return sum
+}

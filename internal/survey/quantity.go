@@ -1,0 +1,51 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/table"
+)
+
+// checkExposure returns an error unless the exposure, if there is one, is a numeric feature.
+func (in Input) checkExposure(features []table.Column) error {
+	j := slices.IndexFunc(features, func(c table.Column) bool { return c.Name == in.Exposure })
+	switch setting := advice.Setting("ExposureColumn"); {
+	case in.Exposure == "":
+	case j < 0:
+		return advice.Errorf("%v names %q, but that is not among the data's features", setting, in.Exposure)
+	case features[j].Categorical || features[j].IsDate():
+		return advice.Errorf("%v names %q, which must have plain numbers", setting, in.Exposure)
+	}
+	return nil
+}
+
+// A rowCheck refuses a row of positive weight that does not suit the quantity to predict.
+type rowCheck func(row int, targets []float64) error
+
+// rowCheck returns that of a table which follows so many rows, or nil if all rows suit.
+func (in Input) rowCheck(t table.Table, targets []table.Column, first int) (rowCheck, error) {
+	if in.Exposure == "" && !in.NonNegative {
+		return nil, nil
+	}
+	read, err := table.Reader(func([]float64, int) error { return nil }), error(nil)
+	if in.Exposure != "" {
+		read, err = table.Select(t, []table.Column{{Name: in.Exposure}})
+	}
+	exposure := []float64{1}
+	return func(row int, values []float64) error {
+		for k, y := range values {
+			if y < 0 && in.NonNegative {
+				return advice.Errorf("row %d, column %q: the target is %v, but this %v takes no negative count or amount", first+row+1, targets[k].Name, y, advice.Setting("Loss"))
+			}
+		}
+		if err := read(exposure, row); err != nil {
+			return err
+		}
+		if e := exposure[0]; !(e >= 1/maxWeight && e <= maxWeight) {
+			return fmt.Errorf("row %d, column %q: the exposure is %v, but must be positive, from %g to %g", first+row+1, in.Exposure, e, 1/maxWeight, maxWeight)
+		}
+		return nil
+	}, err
+}
