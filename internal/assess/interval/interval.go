@@ -16,6 +16,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/parallel"
 )
@@ -77,7 +78,8 @@ func Fit(ctx context.Context, group parallel.Reducer, rows []Row) (Spread, bool,
 	s := Spread{NonNegative: negative[0] == 0}
 	for _, bin := range bins(rows) {
 		scale, _ := newQuantiles(bin, size).conformal(scaleQuantile)
-		s.Predictions, s.Scales = append(s.Predictions, bin[len(bin)/2].Predicted), append(s.Scales, max(scale, leastScale*total/weight))
+		scale = blur.Grid{Unit: total / weight}.Near(scale, scale/32) // it was one row's error
+		s.Predictions, s.Scales = append(s.Predictions, middle(bin)), append(s.Scales, max(scale, leastScale*total/weight))
 	}
 	ratios := newQuantiles(rows, func(r Row) float64 {
 		return size(r) / cmp.Or(interpolate(s.Predictions, s.Scales, r.Predicted), 1)
@@ -85,7 +87,7 @@ func Fit(ctx context.Context, group parallel.Reducer, rows []Row) (Spread, bool,
 	s.Coverages, s.Multiples = []float64{0}, []float64{0}
 	for _, coverage := range coverages[1:] {
 		if multiple, known := ratios.conformal(coverage); known {
-			s.Coverages, s.Multiples = append(s.Coverages, coverage), append(s.Multiples, multiple)
+			s.Coverages, s.Multiples = append(s.Coverages, coverage), append(s.Multiples, roundUp(multiple))
 		}
 	}
 	return s, true, nil
@@ -130,6 +132,17 @@ func bins(rows []Row) (all [][]Row) {
 		all, rows = append(all, rows[:end]), rows[end:]
 	}
 	return all
+}
+
+// middle returns the mean of the middle fifth of some sorted rows' predictions. Unlike their median,
+// it is no single row's.
+func middle(rows []Row) float64 {
+	rows = rows[max(2*len(rows)/5-1, 0):min(3*len(rows)/5+2, len(rows))]
+	var above float64
+	for _, r := range rows {
+		above += r.Predicted - rows[0].Predicted
+	}
+	return rows[0].Predicted + above/float64(len(rows))
 }
 
 // interpolate follows straight lines between points whose xs ascend, and is constant

@@ -45,8 +45,8 @@ func TestIntervalsFollowAGrowingError(t *testing.T) {
 func TestFewRowsGiveTheConformalQuantile(t *testing.T) {
 	s := fit([]float64{-1, 2, -3, 4, -5, 6, -7, 8, -9}, make([]float64, 9))
 	for coverage, want := range map[float64]float64{0.5: 5, 0.8: 8, 0.9: 9} {
-		if _, upper := s.Around(0, coverage); !(math.Abs(upper-want) < 1e-12) {
-			t.Errorf("a coverage of %v reaches %v, want %v", coverage, upper, want)
+		if _, upper := s.Around(0, coverage); !(upper > want && upper < 1.006*want) {
+			t.Errorf("a coverage of %v reaches %v, want a little over the row's own %v", coverage, upper, want)
 		}
 	}
 	if s.Widest() != 0.9 {
@@ -64,7 +64,7 @@ func TestExactAndTiedPredictions(t *testing.T) {
 	if lower, upper := exact.Around(0, 0.9); lower != 0 || upper != 0 || exact.Check() != nil {
 		t.Errorf("exact predictions give %v to %v", lower, upper)
 	}
-	if lower, upper := mixed.Around(1, 0.95); lower != 0 || upper != 8 || mixed.Check() != nil {
+	if lower, upper := mixed.Around(1, 0.95); lower != 0 || !(upper > 8 && upper < 8.04) || mixed.Check() != nil {
 		t.Errorf("targets of 0 and 8 give %v to %v", lower, upper)
 	}
 	if _, upper := mixed.Around(0, 0.95); upper > 0.1 {

@@ -1,6 +1,7 @@
 package interval
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -40,4 +41,11 @@ func (q quantiles) at(share float64) (float64, bool) {
 func (q quantiles) conformal(chance float64) (float64, bool) {
 	n := float64(len(q.values))
 	return q.at(chance * (n + 1) / n)
+}
+
+// roundUp raises a quantile of the errors by under 1%, and to at least 0. As it was, it would give
+// away one row's error, and with that its target.
+func roundUp(quantile float64) float64 {
+	const stepsPerOctave = 128
+	return math.Exp2((math.Ceil(stepsPerOctave*math.Log2(max(quantile, 0))-0.5) + 0.5) / stepsPerOctave)
 }

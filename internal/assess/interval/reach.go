@@ -50,7 +50,7 @@ func FitReach(ctx context.Context, group parallel.Reducer, rows []Row, columns [
 			break
 		}
 		lower, _ := below.conformal((1 + coverage) / 2)
-		reach.Coverages, reach.Below, reach.Above = append(reach.Coverages, coverage), append(reach.Below, max(lower, 0)), append(reach.Above, max(upper, 0))
+		reach.Coverages, reach.Below, reach.Above = append(reach.Coverages, coverage), append(reach.Below, roundUp(lower)), append(reach.Above, roundUp(upper))
 	}
 	return reach, nil
 }
