@@ -25,9 +25,14 @@ func newLookUpNetwork(w *weights) (network, error) {
 }
 
 func (n *lookUpNetwork) scores(dst dense.Matrix, x *block, s *scratch) (int, error) {
-	return eachRow(dst, x, s, n.tables.Score)
+	for i := range dst.Rows {
+		if err := n.tables.Score(dense.Row(dst, i), x.row(i, s), &s.lookUps); err != nil {
+			return i, err
+		}
+	}
+	return 0, nil
 }
 
 func (n *lookUpNetwork) hidden(dst dense.Matrix, x *block, s *scratch) (int, error) {
-	return eachRow(dst, x, s, n.tables.Hidden)
+	return eachRow(dst, x, s, func(dst, cells []float64) error { return n.tables.Hidden(dst, cells, &s.lookUps) })
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/network/hidden"
+	"github.com/golearnelm/elm/internal/network/tabled"
 )
 
 // A network computes a model's neurons and raw scores from its cells. It is safe for
@@ -70,6 +71,7 @@ type scratch struct {
 
 	expanded, inputs, hidden, scores []float64
 	sparseInputs                     csr.Matrix
+	lookUps                          tabled.Scratch
 }
 
 // resize gives a buffer the length n, and returns it. It may lose its contents.

@@ -64,7 +64,7 @@ func testError(t *testing.T, r *Result) float64 {
 	test, net := noisyClasses(4001, false).Set.Sample, networkOf(r)
 	score, sum := make([]float64, 1), 0.0
 	for i, y := range test.T.Data {
-		check(t, net.Score(score, dense.Row(test.X, i)))
+		check(t, net.Score(score, dense.Row(test.X, i), new(tabled.Scratch)))
 		sum += math.Pow(1+math.Exp(y*score[0]), -2)
 	}
 	return math.Sqrt(sum / float64(len(test.W)))
@@ -118,7 +118,7 @@ func TestTheLayoutAndItsExport(t *testing.T) {
 	exported, served := tabled.NewNetwork(f.layout.encoder, weights, biases, dense.Rows(layer.b, 0, 5), layer.intercept), make([]float64, 2)
 	trained := layer.members[0].Scores(f.Data, f.Data.Where(nil))
 	for i := range f.Rows {
-		check(t, exported.Score(served, dense.Row(f.Sample.X, i)))
+		check(t, exported.Score(served, dense.Row(f.Sample.X, i), new(tabled.Scratch)))
 		wantNear(t, "the distance of the served scores", floats.Distance(served, dense.Row(trained, i), 2), 0, 1e-5)
 	}
 }
@@ -194,7 +194,7 @@ func TestAThousandClasses(t *testing.T) {
 	check(t, err)
 	net, scores, right := networkOf(r), make([]float64, n), 0.0
 	for i := range n {
-		check(t, net.Score(scores, dense.Row(job.Set.Sample.X, i)))
+		check(t, net.Score(scores, dense.Row(job.Set.Sample.X, i), new(tabled.Scratch)))
 		if dense.Finite(scores) && floats.MaxIdx(scores) == i {
 			right++
 		}

@@ -2,7 +2,6 @@ package tabled
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel"
@@ -20,10 +19,10 @@ type Network struct {
 	intercept []float64
 	// firstStep is nil, or has for each row of a table of steps the first of that table.
 	firstStep []uint32
-	scratch   sync.Pool
 }
 
-type scratch struct {
+// A Scratch is the working memory of one goroutine, for any network. Its zero value is ready.
+type Scratch struct {
 	entries, steps []lookup.Entry
 	hidden         []float64
 }
@@ -48,25 +47,18 @@ func NewNetwork(e *Encoder, weights dense.Matrix, biases []float64, b dense.Matr
 		}
 	}
 	n.toSteps()
-	n.scratch.New = func() any {
-		return &scratch{entries: make([]lookup.Entry, 0, e.MostEntries()), steps: make([]lookup.Entry, 0, len(n.firstStep)), hidden: make([]float64, len(n.blocks)*lookup.Width)}
-	}
 	return n
 }
 
-// Hidden stores the neurons' outputs for a row of cells in dst. It does not allocate.
-func (n *Network) Hidden(dst, row []float64) error {
-	s := n.scratch.Get().(*scratch)
-	defer n.scratch.Put(s)
+// Hidden stores the neurons' outputs for a row of cells in dst.
+func (n *Network) Hidden(dst, row []float64, s *Scratch) error {
 	err := n.activate(s, row)
 	copy(dst, s.hidden[:n.neurons])
 	return err
 }
 
-// Score stores the outputs for a row of cells in dst. It does not allocate.
-func (n *Network) Score(dst, row []float64) error {
-	s := n.scratch.Get().(*scratch)
-	defer n.scratch.Put(s)
+// Score stores the outputs for a row of cells in dst. It does not allocate once s has grown.
+func (n *Network) Score(dst, row []float64, s *Scratch) error {
 	if err := n.activate(s, row); err != nil {
 		return err
 	}
@@ -77,14 +69,13 @@ func (n *Network) Score(dst, row []float64) error {
 	return nil
 }
 
-func (n *Network) activate(s *scratch, row []float64) error {
-	entries, err := n.encoder.Append(s.entries, row)
-	if err != nil {
-		return err
+func (n *Network) activate(s *Scratch, row []float64) (err error) {
+	if width := len(n.blocks) * lookup.Width; len(s.hidden) != width {
+		s.hidden = make([]float64, width)
 	}
-	if n.firstStep != nil {
-		entries = n.appendSteps(s.steps, entries)
+	s.entries, err = n.encoder.Append(s.entries[:0], row)
+	if err == nil {
+		lookup.Activate(s.hidden, s.entries, n.blocks...)
 	}
-	lookup.Activate(s.hidden, entries, n.blocks...)
-	return nil
+	return err
 }
