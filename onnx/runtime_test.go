@@ -238,3 +238,26 @@ func TestRuntimeFollowsMissingWords(t *testing.T) {
 		t.Errorf("with blanks, missing words and values, the predictions are %v", got)
 	}
 }
+
+func TestRuntimeTakesAnyNumberOfRows(t *testing.T) {
+	referee, m := startReferee(t), savedModels()["v2-refined.elm"]
+	for _, rows := range []int{0, 1, 256, 257} {
+		cells := cellsFor(m, nil)
+		for name := range cells {
+			cells[name] = cells[name][:rows]
+		}
+		if got := referee.run(t, m, cells)[0]; len(got) != rows {
+			t.Errorf("%d rows give %d predictions", rows, len(got))
+		}
+	}
+}
+
+func TestRuntimeGetsLatin1AsUTF8(t *testing.T) {
+	m := changed(smallModels()["one category"], func(s *sparsemodel.Spec) {
+		s.Features[0].Categories, s.Classes, s.Intercept = []string{"caf\xe9"}, []string{"cr\xe8me", "th\xe9"}, []float64{-0.9}
+	})
+	got := startReferee(t).run(t, m, columns{"c": {"café", "CAFÉ", ""}})
+	if want := []any{"crème", "crème", "thé"}; !slices.Equal(got[0], want) {
+		t.Errorf("the labels are %q, want %q", got[0], want)
+	}
+}
