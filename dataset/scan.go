@@ -19,7 +19,7 @@ type ending struct {
 
 // scan passes over the rows to count them and to profile every column.
 func (t *table) scan(ctx context.Context) (end ending, err error) {
-	t.rows, t.unlabelled, t.unreadable, t.cells = 0, 0, 0, 0
+	t.rows, t.unlabelled, t.unreadable, t.cells, t.zeros = 0, 0, 0, 0, 0
 	for _, c := range t.columns {
 		c.seen, c.missingWord = profile.Profile{Rules: t.rulesFor(c)}, profile.Sample{}
 	}
@@ -48,7 +48,11 @@ func (t *table) scan(ctx context.Context) (end ending, err error) {
 			t.draft = nil
 		}
 		for i := range r.Cells {
-			value := t.columns[r.ColumnOf(i)].observeCell(r, i)
+			c := t.columns[r.ColumnOf(i)]
+			value := c.observeCell(r, i)
+			if c.couldOmit(r.Cells[i], value) {
+				t.zeros++
+			}
 			if drafted != nil {
 				drafted[i] = value
 			}

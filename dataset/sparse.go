@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"iter"
@@ -52,13 +53,23 @@ func (f *File) CompactBatches(ctx context.Context) iter.Seq2[base.FixedDataGrid,
 	}
 }
 
-// isSparse reports whether the file leaves out enough cells for its grids to do so too.
+// isSparse reports whether the file has enough zeros, written or not, for its grids to leave them out.
 func (t *table) isSparse() bool {
 	return t.declaresTypes() && csr.Worthwhile(t.rows, len(t.columns.kept()), t.sparseCells())
 }
 
 // sparseCells returns the most cells that the sparse grids store.
-func (t *table) sparseCells() int { return t.cells + t.rows*len(t.columns.kept().filledIfOmitted()) }
+func (t *table) sparseCells() int {
+	return t.cells - t.zeros + t.rows*len(t.columns.kept().filledIfOmitted())
+}
+
+// couldOmit reports whether a cell means the same as none. drafted is the cell as a draft holds it.
+func (c *column) couldOmit(text []byte, drafted uint64) bool {
+	if c.Omitted == nil {
+		return false
+	}
+	return c.Type == layout.Numbers && c.Dates.IsZero() && math.Float64frombits(drafted) == 0 || bytes.Equal(text, c.Omitted)
+}
 
 // filledIfOmitted lists the places of the columns whose omitted cell is not a zero in the
 // grids, such as the weights.

@@ -77,3 +77,21 @@ func TestSparseBatchesHaveEveryRow(t *testing.T) {
 		t.Errorf("the batches have %d rows, want %d", next, rows)
 	}
 }
+
+func TestWrittenZerosAreAsUnwrittenOnes(t *testing.T) {
+	header := "@relation r\n" + repeat(120, func(i int) string { return fmt.Sprintf("@attribute x%d numeric", i) }) + "@attribute y {a,b}\n@data\n"
+	var libsvm, arff string
+	for j := 1; j < 120; j++ {
+		zero := []string{"0", "0.0", "-0", "0e0"}[j%4]
+		libsvm, arff = libsvm+fmt.Sprintf(" %d:%s", j, zero), arff+zero+","
+	}
+	for written, unwritten := range map[string]string{
+		"1" + libsvm + " 120:2\n0" + libsvm + " 120:0\n": "1 120:2\n0\n",
+		header + arff + "2,b\n" + arff + "0,a\n":         header + "{119 2, 120 b}\n{}\n",
+	} {
+		a, b := open(t, written), open(t, unwritten)
+		if !a.Summary().Sparse || !b.Summary().Sparse || a.Memory() > b.Memory() {
+			t.Errorf("with its zeros written, a file is sparse: %t, in %d bytes; without, in %d", a.Summary().Sparse, a.Memory(), b.Memory())
+		}
+	}
+}

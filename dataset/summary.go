@@ -27,8 +27,8 @@ type Summary struct {
 	Missing int
 	// DecimalComma tells that some numbers were read with a decimal comma.
 	DecimalComma bool
-	// Sparse tells that the file is LIBSVM or ARFF, has at least 100 columns, and gives
-	// at most a tenth of their cells. [File.Compact] and [File.CompactBatches] then
+	// Sparse tells that the file is LIBSVM or ARFF, has at least 100 columns, and that
+	// at most a tenth of their cells are not zero. [File.Compact] and [File.CompactBatches] then
 	// store only the cells that are not zero.
 	Sparse bool
 	// Columns lists every column, in file order.
