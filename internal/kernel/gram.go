@@ -5,8 +5,7 @@ import (
 )
 
 const (
-	// Depth is the number of terms that a blocked product sums in one pass.
-	// A strip of A that deep stays in the level 1 cache.
+	// Depth is the most terms that a blocked product sums in one pass.
 	Depth = 256
 	// BlockWidth is the number of float64 columns of B that stay in the level 2 cache
 	// at that depth.
@@ -15,6 +14,16 @@ const (
 	// saves more time than it takes to start.
 	ThreadWork = 1 << 19
 )
+
+// PassDepth returns the number of terms for one pass in the active set. A strip of A that
+// deep stays in the level 1 cache while the panels of B go by. Processors that have AVX2
+// and no more mostly have 32 KiB of it.
+func PassDepth() int {
+	if active == AVX2 {
+		return Depth / 2
+	}
+	return Depth
+}
 
 // For is parallel.For if the tasks total at least ThreadWork multiplications,
 // and a plain loop otherwise.
@@ -64,7 +73,7 @@ func Gram[T Float](c View[T], alpha, beta T, k int, fill func(dst Panels[T], i, 
 // gramRows is Gram for rows lo to hi-1 of A.
 func gramRows[T Float](c View[T], alpha, beta T, lo, hi int, fill func(dst Panels[T], i, j int)) {
 	n, width := c.Cols, PanelWidth[T]()
-	depth := BlockSize(hi-lo, Depth, MaxStripHeight)
+	depth := BlockSize(hi-lo, PassDepth(), MaxStripHeight)
 	scratch := Borrow[T](PanelsLen[T](depth, n))
 	defer scratch.Release()
 	g := gram[T]{c: c, alpha: alpha, beta: beta}

@@ -10,7 +10,8 @@ import (
 )
 
 // Prefault has the system map a new array's pages in a few calls, which on a virtual
-// machine takes a third of the time of a fault for each. It changes no value.
+// machine takes a third of the time of a fault for each, and a quarter of that again
+// where it grants huge pages. It changes no value.
 func Prefault[T Float](data []T) {
 	// A small array is likely to be mapped already, and a large one to be used as a
 	// triangle, half of which need never be.
@@ -22,9 +23,14 @@ func Prefault[T Float](data []T) {
 	start := unsafe.Pointer(&data[0])
 	toPage := -uintptr(start) % uintptr(os.Getpagesize())
 	pages := unsafe.Slice((*byte)(start), size)[toPage:]
-	const share = 2 << 20 // of a core at a time
-	parallel.For(Blocks(len(pages), share), func(i int) {
-		// This is a hint, which Linux before 5.14 refuses.
-		_ = unix.Madvise(pages[i*share:min((i+1)*share, len(pages))], unix.MADV_POPULATE_WRITE)
+	// A core maps one huge page at a time. The calls are hints, which Linux may refuse.
+	const huge = 2 << 20
+	before := int(uintptr(unsafe.Pointer(&pages[0])) % huge)
+	parallel.For(Blocks(before+len(pages), huge), func(i int) {
+		part := pages[max(i*huge-before, 0):min((i+1)*huge-before, len(pages))]
+		if len(part) == huge {
+			_ = unix.Madvise(part, unix.MADV_HUGEPAGE)
+		}
+		_ = unix.Madvise(part, unix.MADV_POPULATE_WRITE)
 	})
 }

@@ -82,7 +82,7 @@ func gemmBlocked(alpha float64, a, b view, beta float64, c view) {
 // wide. It packs b a layer at a time. It reads a in place, unless its columns
 // are so spaced that a strip of them would share a few cache sets.
 func gemmBlock(alpha float64, a, b view, beta float64, c view) {
-	depth, height := kernel.BlockSize(a.Cols, kernel.Depth, 1), c.Rows
+	depth, height := kernel.BlockSize(a.Cols, kernel.PassDepth(), 1), c.Rows
 	scratch := kernel.Borrow[float64](kernel.PanelsLen[float64](depth, c.Cols))
 	defer scratch.Release()
 	var strips *kernel.Scratch[float64]

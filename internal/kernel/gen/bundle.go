@@ -45,6 +45,16 @@ func (b bundle) number(v float64) value { return b.bits(b.encode(v)) }
 // set puts v in every lane of dst.
 func (b bundle) set(v float64, dst value) { b.do(b.VMOVAPD, b.number(v), dst) }
 
+// spill moves a value to the stack, so that more vectors can be in flight.
+func (b bundle) spill(v value) value {
+	slots := make([]operand.Op, b.width)
+	for i := range slots {
+		slots[i] = b.AllocLocal(b.bytes)
+		b.VMOVUPD(v(i), slots[i])
+	}
+	return func(i int) operand.Op { return slots[i] }
+}
+
 func fixed(op operand.Op) value { return func(int) operand.Op { return op } }
 
 // do emits an instruction, with its operands in the assembler's order.

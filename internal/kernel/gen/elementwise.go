@@ -23,7 +23,7 @@ type approximation struct {
 	expLift    int     // the power of two that keeps exp(±expFloor) a normal number
 
 	// The polynomials' least degrees that keep the errors within bounds.
-	expDegree, expRootDegree, tanhDegree, sineDegree int
+	expDegree, expRootDegree, padeDegree, tanhDegree, sineDegree int
 }
 
 var approximations = map[precision]approximation{
@@ -31,18 +31,22 @@ var approximations = map[precision]approximation{
 		ln2:      []float64{0x1.62e42fefa39efp-1, 0x1.abc9e3b39803fp-56},
 		pi:       []float64{0x1.921fb54442d18p1, 0x1.1a62633145c07p-53, -0x1.f1976b7ed8fbcp-109},
 		expFloor: -746, negligible: -64, expLift: 64,
-		expDegree: 11, expRootDegree: 6, tanhDegree: 9, sineDegree: 9,
+		expDegree: 11, expRootDegree: 6, padeDegree: 6, tanhDegree: 9, sineDegree: 9,
 	},
 	single: {
 		ln2:      []float64{0x1.62e43p-1, -0x1.05c61p-29},
 		pi:       []float64{0x1.921fb6p1, -0x1.777a5cp-24, -0x1.ee59dap-49},
 		expFloor: -104, negligible: -32, expLift: 32,
-		expDegree: 6, expRootDegree: 3, tanhDegree: 4, sineDegree: 5,
+		expDegree: 6, expRootDegree: 3, padeDegree: 3, tanhDegree: 4, sineDegree: 5,
 	},
 }
 
 func elementwise(e *emitter) {
-	e.mapping("sigmoid", 3, sigmoid)
+	if e.isa == avx512 {
+		e.mapping("sigmoid", 3, sigmoid)
+	} else {
+		e.mapping("sigmoid", 3, rationalSigmoid)
+	}
 	e.mapping("tanh", 4, tanh)
 	e.mapping("decay", 3, decay)
 	e.mapping("sine", 5, sine)
@@ -117,6 +121,27 @@ func sigmoid(b bundle) {
 	u := b.number(math.Ldexp(1, -b.expLift))
 	b.do(b.VFMADD213PD, u, scale, factor)
 	b.do(b.VDIVPD, factor, u, b.variable(0))
+}
+
+// rationalSigmoid is sigmoid with exp(−r) as (even − odd)/(even + odd), a Padé approximant
+// whose division merges with the sigmoid's own. Without a table of roots, that halves the
+// chain of multiplications, for which the processor would wait.
+func rationalSigmoid(b bundle) {
+	b.clamp(b.expFloor, -b.negligible)
+	r, scale := b.reduceToPower(-1, -b.expLift)
+	scale = b.spill(scale)
+	square, sum := b.variable(1), b.variable(2)
+	evenTerms, oddTerms := pade(b.padeDegree)
+	b.do(b.VMULPD, r, r, square)
+	b.horner(oddTerms.floats(), square, sum)
+	b.do(b.VMULPD, sum, r, r)
+	b.horner(evenTerms.floats(), square, sum)
+	even, odd, numerator, denominator := sum, r, b.variable(1), b.variable(2)
+	b.do(b.VADDPD, odd, even, numerator)
+	b.do(b.VSUBPD, odd, even, denominator)
+	b.do(b.VMULPD, b.number(math.Ldexp(1, -b.expLift)), numerator, numerator)
+	b.do(b.VFMADD132PD, scale, numerator, denominator)
+	b.do(b.VDIVPD, denominator, numerator, b.variable(0))
 }
 
 // tanh is |u/(u + 2)| with the sign of z, where u = exp(−2|z|) − 1.

@@ -19,6 +19,21 @@ func taylor(first, gap, n int, sign int64) series {
 	return s
 }
 
+// pade returns the numerator of the Padé approximant of exp(x) whose two degrees are n,
+// as even(x²) + x·odd(x²). The denominator has the same terms in −x.
+func pade(n int) (even, odd series) {
+	term := big.NewRat(1, 1)
+	for k := range n + 1 {
+		if k%2 == 0 {
+			even = append(even, term)
+		} else {
+			odd = append(odd, term)
+		}
+		term = new(big.Rat).Mul(term, big.NewRat(int64(n-k), int64((2*n-k)*(k+1))))
+	}
+	return even, odd
+}
+
 // economize lowers s to the given degree with almost the least error on
 // [−radius, radius], by subtracting Chebyshev polynomials.
 func (s series) economize(degree int, radius float64) series {
