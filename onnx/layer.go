@@ -33,6 +33,7 @@ func (g *graph) scores(spec sparsemodel.Spec, cells []value) value {
 	// These are the twins of the model's steps, in their order.
 	scores = g.link(spec, scores)
 	scores = g.floor(spec, scores)
+	scores = g.level(spec, scores, cells)
 	scores = g.expose(spec, scores, cells)
 	return scores
 }

@@ -53,7 +53,7 @@ func (m *Model) Explain(effects, row []float64, output int) error {
 	if err := m.network.explain(effects, row, output); err != nil {
 		return fmt.Errorf("sparsemodel: %w", err)
 	}
-	m.spec.explainRate(effects, row, scores[output], typical[output])
+	m.explainSteps(effects, row, output, scores[output], typical[output])
 	// The scores may have been computed in single precision, or changed by the model's steps.
 	explain.Reconcile(effects, scores[output]-typical[output])
 	if !dense.Finite(effects) {

@@ -24,6 +24,7 @@ var format = wire.Format[Spec]{
 		shortWeightsSection,
 		nonNegativeSection,
 		rateSection,
+		levelsSection,
 		spreadsSection,
 		reachesSection,
 		settingsSection,

@@ -31,8 +31,18 @@ var ErrNoIntervals = errors.New("sparsemodel: the model has no held-out errors t
 // rows like those of training. The predictions are from [Model.Scores], and all three
 // slices have its length. It does not allocate.
 //
-// The widths follow the predictions alone. [Model.RowIntervals] also tells a quiet row from a noisy one.
+// The widths follow the predictions alone. [Model.RowIntervals] also tells a quiet row from a noisy one,
+// and for a model with [Levels] a near date from a far one.
 func (m *Model) Intervals(lower, upper, predictions []float64, coverage float64) error {
+	err := m.spreadAround(lower, upper, predictions, coverage)
+	if err == nil {
+		m.widen(lower, upper, predictions, nil)
+	}
+	return err
+}
+
+// spreadAround stores the intervals that the spreads give.
+func (m *Model) spreadAround(lower, upper, predictions []float64, coverage float64) error {
 	s, n := m.parts(), m.Outputs()
 	switch {
 	case m.empty():

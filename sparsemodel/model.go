@@ -14,6 +14,8 @@ import (
 	"sync"
 
 	"github.com/james-bowman/sparse"
+
+	"github.com/golearnelm/elm/internal/network/level"
 )
 
 // A Model is a trained network with its surviving neurons only. It is
@@ -24,7 +26,8 @@ type Model struct {
 	fields  []field
 	network network
 	steps   []step
-	scratch sync.Pool // of *scratch
+	levels  *level.Table // or nil
+	scratch sync.Pool    // of *scratch
 	// typical returns the scores of the typical row.
 	typical func() ([]float64, error)
 }
@@ -40,7 +43,11 @@ func New(spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
-	m.fields, m.network, m.steps = newFields(&m.spec), network, newSteps(&m.spec)
+	m.levels, err = m.spec.levelTable()
+	if err != nil {
+		return nil, fmt.Errorf("sparsemodel: %w", err)
+	}
+	m.fields, m.network, m.steps = newFields(&m.spec), network, newSteps(&m.spec, m.levels)
 	m.scratch.New = func() any { return &scratch{scores: make([]float64, m.Outputs())} }
 	m.typical = sync.OnceValues(func() ([]float64, error) {
 		scores := make([]float64, m.Outputs())

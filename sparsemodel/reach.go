@@ -29,7 +29,7 @@ type Factor = interval.Factor
 // RowIntervals is [Model.Intervals] for a row and its predictions. The bounds are wider for rows
 // like those that the model erred on, and may lie unevenly about a prediction. It does not allocate.
 func (m *Model) RowIntervals(lower, upper, predictions, row []float64, coverage float64) error {
-	if err := cmp.Or(m.checkWidth(len(row)), m.Intervals(lower, upper, predictions, coverage)); err != nil {
+	if err := cmp.Or(m.checkWidth(len(row)), m.spreadAround(lower, upper, predictions, coverage)); err != nil {
 		return err
 	}
 	for k, r := range m.spec.Reaches {
@@ -38,6 +38,7 @@ func (m *Model) RowIntervals(lower, upper, predictions, row []float64, coverage 
 			lower[k] = interval.Spread(m.spec.Spreads[k]).Floor(lower[k], predictions[k])
 		}
 	}
+	m.widen(lower, upper, predictions, row)
 	return nil
 }
 

@@ -58,6 +58,8 @@ type Spec struct {
 	// Exposure, if not empty, names a numeric feature by which a regressor's predictions are
 	// multiplied. Its cell must be positive.
 	Exposure string
+	// Levels is nil, or has the levels of a regressor's series, which apply before an exposure.
+	Levels *Levels
 	// Sharpness turns a classifier's scores into probabilities, which are in
 	// proportion to exp(Sharpness·score). Two classes have the scores −s and s.
 	Sharpness float64
@@ -73,6 +75,8 @@ type Spec struct {
 	Spreads []Spread
 	// Reaches has none, or one for each spread; see [Model.RowIntervals].
 	Reaches []Reach
+	// Widenings has none, or for a model with levels one for each target.
+	Widenings []Widening
 
 	// Reading is how the text of a cell is understood.
 	Reading Reading
@@ -154,6 +158,7 @@ func (s Spec) clone() Spec {
 	s.OutputWeights, s.NonNegative = cloneCSR(s.OutputWeights), slices.Clone(s.NonNegative)
 	s.Reading, s.Settings = s.Reading.clone(), maps.Clone(s.Settings)
 	s.Spreads, s.Reaches = cloneSpreads(s.Spreads), cloneReaches(s.Reaches)
+	s.Levels, s.Widenings = s.Levels.Clone(), slices.Clone(s.Widenings)
 	return s
 }
 
@@ -202,7 +207,7 @@ func (s Spec) check() error {
 	if err := cmp.Or(checkCSR(neurons, outputs, raw.Indptr, raw.Ind, raw.Data), cell.Readings(s.Reading).Check()); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkReaches())
+	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkWidenings(), s.checkReaches())
 }
 
 // checkCSR does the checks that package sparse leaves to its callers.

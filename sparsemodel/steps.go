@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/network/level"
 )
 
 // A step changes the scores of the rows x on their way from the network to the caller. It must
@@ -11,10 +12,11 @@ import (
 type step func(scores dense.Matrix, x *block, s *scratch) (row int, err error)
 
 // newSteps returns the steps that a spec needs, in order. Package onnx has their twins.
-func newSteps(s *Spec) []step {
+func newSteps(s *Spec, levels *level.Table) []step {
 	steps := []step{
 		linkStep(s),
 		floorStep(s),
+		levelStep(levels),
 		exposureStep(s),
 	}
 	return slices.DeleteFunc(steps, func(s step) bool { return s == nil })

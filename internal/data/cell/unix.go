@@ -128,3 +128,8 @@ func namesTime(name string) bool {
 	}
 	return false
 }
+
+// NamesYear reports whether a column's name says that its numbers are years.
+func NamesYear(name string) bool {
+	return slices.Contains([]string{"year", "yr", "fiscal year"}, FoldName(name))
+}

@@ -11,6 +11,7 @@ import (
 // centre corrects each point of a path, which is in the units of training, as its objective asks.
 func (f *fit) centre(path []Point, trials []*trainer.Trial) error {
 	switch {
+	case f.job.ScoutsOnly: // a correction would read the held-out rows
 	case f.Objective.KeepsTotals:
 		return f.balance(path)
 	case f.Objective.Level > 0 && len(trials) > 0:

@@ -1,6 +1,8 @@
 package refine
 
 import (
+	"sort"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/kernel/lookup"
@@ -58,6 +60,9 @@ func newLayout(pool *survey.Pool, columns []Column, constants tuning.Constants) 
 	}
 	features := make([]tabled.Feature, len(columns))
 	for j, c := range columns {
+		if sorted := distributions[j].Sorted; c.Until != nil {
+			distributions[j].Sorted = sorted[:max(sort.SearchFloat64s(sorted, *c.Until), 1)]
+		}
 		features[j] = tabled.Feature{Name: c.Name, Categories: len(c.Categories)}
 		b.direction = c.Direction
 		for k := 0; features[j].Tables == nil; k++ {

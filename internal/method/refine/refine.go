@@ -35,6 +35,9 @@ type Column struct {
 	Date       bool
 	// Direction is the way in which the scores may move with a number that is no date.
 	Direction trainer.Direction
+	// Until, if not nil, is the greatest value that places a knot. It keeps a backtest's later dates
+	// as unknown as those of the future will be.
+	Until *float64
 	// Order sorts the columns into the features of a model. Training does not read it.
 	Order int
 }
@@ -48,6 +51,8 @@ type Job struct {
 	Objective objective.Objective
 	// Plan has a pair of scouts leave out each of its folds of the sample.
 	Plan split.Plan
+	// ScoutsOnly makes the first scouts the whole layer, for a job whose held-out scores are all that is wanted.
+	ScoutsOnly bool
 
 	// Neurons is the size of the layer, and Sizes are those to prune it to, ascending.
 	Neurons   int
@@ -72,6 +77,10 @@ func (j Job) Fit(ctx context.Context) (*Result, error) {
 	trials, widths := f.trials(), f.widths()
 	if err := f.Scout(trials, [2]int{widths[0], widths[1%len(widths)]}); err != nil {
 		return nil, err
+	}
+	if j.ScoutsOnly {
+		f.result.Layer = f.newLayer(trials[0].Scouts[:], nil)
+		return &f.result, f.prune(trials)
 	}
 	f.result.Layer, err = f.train(trials, widths)
 	if err != nil {
