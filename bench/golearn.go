@@ -17,8 +17,9 @@ import (
 
 // golearn's classifiers cannot be cancelled, so the size of their task bounds
 // their time.
+var rivalRows = 1000
+
 const (
-	rivalRows    = 1000
 	trees        = 30
 	treeFeatures = 16
 	neighbours   = 5

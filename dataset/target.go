@@ -53,6 +53,8 @@ func (t *table) checkTargets(targets columns) error {
 		return advice.Errorf("no row has a value for the target, %s; name another with %v", targets, advice.Option("target"))
 	case t.head.Named && c.Name == layout.PositionName(c.Index) && len(t.settings.targets) == 0 && t.unlabelled > t.rows/2:
 		return advice.Errorf("the last column, number %d, has no name and is mostly empty; name the target with %v", c.Index+1, advice.Option("target"))
+	case t.settings.schema == nil && len(t.settings.targets) == 0 && c.Use != layout.Output && c.seen.NumbersTheRows():
+		return advice.Errorf("the last column, %v, only numbers the rows; name the target with %v", c, advice.Option("target"))
 	case len(targets) > 1 && t.settings.task == taskClassify:
 		return advice.Errorf("classification needs one target, not %d; for several labels in a row, set %v to multilabel", len(targets), advice.Option("task"))
 	case len(targets) < 2 && t.multiLabel():

@@ -47,7 +47,7 @@ func TestTaskInference(t *testing.T) {
 		{"counts with a rare end", 900, func(i int) float64 { return math.Floor(math.Sqrt(float64(i))) }, nil, 0},
 		{"a few prices", 10, func(i int) float64 { return float64(100 * i) }, nil, 0},
 		{"fractions", 100, func(i int) float64 { return float64(i%4) / 2 }, nil, 0},
-		{"more values than are tracked", 3000, func(i int) float64 { return float64(i) }, nil, 0},
+		{"more values than are tracked", 3000, func(i int) float64 { return float64(3000 - 2*i) }, nil, 0},
 		{"told to classify", 3000, func(i int) float64 { return float64(i) / 2 }, options{dataset.Task("classify")}, 3000},
 		{"told to regress", 100, func(i int) float64 { return float64(i % 2) }, options{dataset.Task("regress")}, 0},
 		{"two targets", 100, func(i int) float64 { return float64(i % 2) }, options{dataset.Target("x", "y")}, 0},

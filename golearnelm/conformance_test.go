@@ -41,6 +41,7 @@ func TestConformance(t *testing.T) {
 		{"column and category order", nil, testOrder},
 		{"unlabelled rows", nil, testUnlabelled},
 		{"zero rows", nil, testZeroRows},
+		{"no rows by any way in", kind.isPlain, testNoRowsByAnyWayIn},
 		{"few rows", nil, testFewRows},
 		{"one class or value", nil, testConstantTarget},
 		{"constant columns", nil, testConstantColumns},
@@ -55,11 +56,11 @@ func TestConformance(t *testing.T) {
 		{"class weights", kind.classifies, testClassWeights},
 
 		{"cross-validation", nil, testCrossValidate},
-		{"views", nil, testViews},
-		{"filters", nil, testFilters},
-		{"golearn cross-validation", kind.classifies, testGolearnCrossValidation},
-		{"bagging", kind.classifies, testBagging},
-		{"one versus all", nil, testOneVersusAll},
+		{"views", kind.isPlain, testViews},
+		{"filters", kind.isPlain, testFilters},
+		{"golearn cross-validation", kind.isPlainClassifier, testGolearnCrossValidation},
+		{"bagging", kind.isPlainClassifier, testBagging},
+		{"one versus all", kind.isPlain, testOneVersusAll},
 	} {
 		t.Run(c.name, func(t *testing.T) { forEach(t, c.accept, c.test) })
 	}

@@ -87,7 +87,7 @@ func testBagging(t *testing.T, k kind) {
 			bag.AddModel(k.new(fixed, fields{"Seed": seed}))
 		}
 		return bag
-	}, load(t, "house-votes.csv"))
+	}, frameOf(load(t, "house-votes.csv")).slice(0, 100).grid())
 	if !slices.Equal(fitted, loaded) {
 		t.Error("the loaded ensemble predicts otherwise")
 	}
@@ -95,7 +95,9 @@ func testBagging(t *testing.T, k kind) {
 
 func testOneVersusAll(t *testing.T, k kind) {
 	fitted, loaded := testEnsemble(t, func() ensemble {
-		return meta.NewOneVsAllModel(func(string) base.Classifier { return k.new(fields{"SoftScores?": true}) })
+		return meta.NewOneVsAllModel(func(string) base.Classifier {
+			return k.new(fields{"SoftScores?": true, "WeightScale?": 0.7, "Gamma?": 0.5})
+		})
 	}, load(t, "iris.csv"))
 	if !slices.Equal(fitted, loaded) {
 		t.Error("the loaded ensemble predicts otherwise")

@@ -5,6 +5,7 @@ import (
 	"math"
 	"path/filepath"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,12 @@ import (
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
 )
+
+// The heap of these tests is small, so at the usual pace the collector would hardly rest.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(400)
+	m.Run()
+}
 
 // estimator has the methods that all ten types share.
 type estimator interface {
@@ -104,6 +111,12 @@ func (k kind) classifies() bool {
 	_, ok := k.bare().(classifier)
 	return ok
 }
+
+// isPlain is true of one kind for each type of estimator. Those suffice for what depends on
+// how rows come in and go out, and not on the solver.
+func (k kind) isPlain() bool { return !strings.Contains(k.name, "/") }
+
+func (k kind) isPlainClassifier() bool { return k.isPlain() && k.classifies() }
 
 func (k kind) sample(rows int, seed uint64) frame { return sample(rows, seed, k.classifies()) }
 

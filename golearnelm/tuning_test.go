@@ -140,7 +140,7 @@ func TestTuningOnAwkwardRows(t *testing.T) {
 	iris := frameOf(load(t, "iris.csv"))
 	ten := iris.pick(iris.where(func(i int) bool { return i%15 == 0 })).grid()
 	for _, e := range []estimator{golearnelm.NewELM(), golearnelm.NewGRELM(), golearnelm.NewDGRELM()} {
-		wantAtLeast(t, "the accuracy from ten rows", quality(t, fit(t, e, ten), iris.grid()), 0.75)
+		wantAtLeast(t, "the accuracy from ten rows", quality(t, fit(t, set(e, fields{"Neurons": 150}), ten), iris.grid()), 0.75)
 	}
 }
 

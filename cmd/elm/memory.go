@@ -40,13 +40,22 @@ func checkPlan(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s d
 	if err != nil {
 		return err
 	}
-	fewer := advice.Errorf("use fewer %v", advice.Setting("Neurons"))
-	switch {
-	case data > float64(plan):
-		fewer = advice.Errorf("use elm train --stream")
-	case !setting{field: "Neurons"}.in(e).IsValid():
-		fewer = advice.Errorf("use fewer rows")
-	}
 	limit := setting{field: "MaxMemory"}.in(e).Int()
-	return memory.Check(what, data+float64(plan), limit, advice.Errorf("%w, or raise %v", fewer, advice.Setting("MaxMemory")), fewer)
+	need := data + float64(plan)
+	if memory.Fits(need, limit) {
+		return nil
+	}
+	remedy := advice.Errorf("use fewer rows")
+	streamed, errStream := golearnelm.PlanMemory(e, golearnelm.FromStream(f.CompactBatches(ctx)), rows)
+	halved, err := golearnelm.PlanMemory(e, like, rows/2)
+	if err != nil {
+		return err
+	}
+	switch tall := data/2+float64(plan-halved) > need/4; { // most of the need comes with the rows
+	case errStream == nil && (memory.Fits(float64(streamed), limit) || tall && float64(streamed) < need/2):
+		remedy = advice.Errorf("use elm train --stream")
+	case !tall && setting{field: "Neurons"}.in(e).IsValid():
+		remedy = advice.Errorf("use fewer %v", advice.Setting("Neurons"))
+	}
+	return memory.Check(what, need, limit, advice.Errorf("%w, or raise %v", remedy, advice.Setting("MaxMemory")), remedy)
 }

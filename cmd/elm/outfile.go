@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/golearnelm/elm/internal/wire"
+	"github.com/golearnelm/elm/sparsemodel"
 )
 
 // checkOutput returns an error unless save could write the file that a flag
@@ -84,4 +85,27 @@ func (a *app) save(ctx context.Context, path string, content io.WriterTo) error 
 		return err
 	}
 	return wire.SaveFile(path, content)
+}
+
+// saveOrRescue is save for what has taken time to train. If that fails, it tries the folder
+// for temporary files, and tells where the model is.
+func (a *app) saveOrRescue(ctx context.Context, path string, m *sparsemodel.Model) error {
+	return rescue(ctx, path, func(path string) error { return a.save(ctx, path, m) })
+}
+
+// rescue calls save with a path and, if that fails, with another, which its error names.
+func rescue(ctx context.Context, path string, save func(path string) error) error {
+	failure := save(path)
+	if _, kept := errors.AsType[*wire.KeptError](failure); failure == nil || kept || ctx.Err() != nil {
+		return failure
+	}
+	f, err := os.CreateTemp("", "elm-rescued-*") // only its owner can read it
+	if err == nil {
+		err = errors.Join(f.Close(), save(f.Name()))
+		if err == nil {
+			return &wire.KeptError{Err: failure, Path: f.Name()}
+		}
+		_ = os.Remove(f.Name())
+	}
+	return fmt.Errorf("%w; nor could it be saved elsewhere: %w", failure, err)
 }

@@ -46,8 +46,7 @@ func (u *updating) run(ctx context.Context, args []string) error {
 	if u.path == "" {
 		return usagef("update needs --out, the file to save the model in")
 	}
-	before, err := os.Stat(path)
-	if err != nil {
+	if _, err := os.Stat(path); err != nil {
 		return err
 	}
 	if err := checkOutput("out", u.path, path, data); err != nil {
@@ -55,6 +54,15 @@ func (u *updating) run(ctx context.Context, args []string) error {
 	}
 	if err := canCreateBeside(path); err != nil {
 		return fmt.Errorf("cannot rewrite %s: %w", path, err)
+	}
+	unlock, err := u.lock(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	before, err := os.Stat(path) // other programs take no lock
+	if err != nil {
+		return err
 	}
 	e, added, err := u.fit(ctx, path, data)
 	if err != nil {
@@ -67,7 +75,7 @@ func (u *updating) run(ctx context.Context, args []string) error {
 	if now, err := os.Stat(path); err != nil || !os.SameFile(now, before) || !now.ModTime().Equal(before.ModTime()) {
 		return fmt.Errorf("another program changed %s meanwhile, so nothing was saved; run the update again", path)
 	}
-	if err := u.save(ctx, u.path, e.Model()); err != nil {
+	if err := u.saveOrRescue(ctx, u.path, e.Model()); err != nil {
 		return err
 	}
 	if err := u.saveStatistics(ctx, path, statistics, true); err != nil {
@@ -145,12 +153,12 @@ func (t *training) checkStatistics() error {
 
 // saveModel saves the fitted model and, if they are asked for, its statistics.
 func (t *training) saveModel(ctx context.Context) error {
-	if err := t.save(ctx, t.path, t.estimator.Model()); err != nil || t.statistics == "" {
+	if err := t.saveOrRescue(ctx, t.path, t.estimator.Model()); err != nil || t.statistics == "" {
 		return err
 	}
 	statistics, err := t.estimator.(golearnelm.Updater).Statistics() // as checkStatistics has seen to
 	if err == nil {
-		err = t.saveStatistics(ctx, t.statistics, statistics, false)
+		err = rescue(ctx, t.statistics, func(path string) error { return t.saveStatistics(ctx, path, statistics, false) })
 	}
 	if err != nil {
 		return fmt.Errorf("the model is saved, but not the statistics: %w", err)

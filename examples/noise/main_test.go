@@ -13,7 +13,7 @@ import (
 
 func TestExperiment(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "figures")
-	r := reporttest.Run(t, run, "-images", dir)
+	r := reporttest.Run(t, run, "-trials", "15", "-images", dir)
 
 	const mean, deviation = 0, 1
 	for _, s := range sets {

@@ -24,14 +24,22 @@ func Check(what string, bytes float64, limit int64, pastLimit, pastSystem error)
 	if bytes > float64(limit) {
 		return fmt.Errorf("%s needs about %s of memory, over the limit of %s; %w", what, Size(bytes), size(float64(limit), math.Floor), pastLimit)
 	}
-	if bytes < small || bytes <= room() {
-		return nil
-	}
-	runtime.GC()
-	if left := room(); bytes > left {
-		return fmt.Errorf("%s needs about %s of memory, but the system leaves this process room for %s; %w", what, Size(bytes), size(left, math.Floor), pastSystem)
+	if !Fits(bytes, limit) {
+		return fmt.Errorf("%s needs about %s of memory, but the system leaves this process room for %s; %w", what, Size(bytes), size(room(), math.Floor), pastSystem)
 	}
 	return nil
+}
+
+// Fits reports whether [Check] would pass a job.
+func Fits(bytes float64, limit int64) bool {
+	if bytes > float64(limit) {
+		return false
+	}
+	if bytes < small || bytes <= room() {
+		return true
+	}
+	runtime.GC()
+	return bytes <= room()
 }
 
 // Size returns a number of bytes as text, rounded up.

@@ -53,7 +53,7 @@ func (j Job) sampleRows(columns int) int {
 	if j.Input.Sparse {
 		columns = 1 + int(2*j.rowCells)
 	}
-	rows := j.Method.needs(j.Input, columns).sample
+	rows := j.Method.needs(j.Input, max(columns, 1)).sample
 	if j.Decision.BestF1 {
 		return max(rows, tune.LeaveOneOutRows)
 	}

@@ -13,7 +13,8 @@ import (
 
 // SaveFile replaces the file at path by what content writes, through a
 // temporary file and a rename, so that a failure leaves the old file whole. It
-// follows a symbolic link, and keeps the old file's owner and permissions.
+// follows a symbolic link, and keeps the old file's owner and permissions. If only the
+// rename fails, as it does on Windows over an open file, the error is a [KeptError].
 func SaveFile(path string, content io.WriterTo) error {
 	if err := saveFile(path, content); err != nil {
 		var inner *fs.PathError
@@ -25,8 +26,21 @@ func SaveFile(path string, content io.WriterTo) error {
 	return nil
 }
 
-func saveFile(path string, content io.WriterTo) (err error) {
-	if path, err = Target(path); err != nil {
+// A KeptError tells that a new file is complete, but not in its place.
+type KeptError struct {
+	Err error
+	// Path is where it is.
+	Path string
+}
+
+func (e *KeptError) Error() string {
+	return fmt.Sprintf("%v; the new file is not lost: it is in %s", e.Err, e.Path)
+}
+func (e *KeptError) Unwrap() error { return e.Err }
+
+func saveFile(path string, content io.WriterTo) error {
+	path, err := Target(path)
+	if err != nil {
 		return err
 	}
 	old, statErr := os.Stat(path)
@@ -38,8 +52,9 @@ func saveFile(path string, content io.WriterTo) (err error) {
 	if err != nil {
 		return err
 	}
+	complete := false
 	defer func() {
-		if err != nil {
+		if !complete {
 			_ = f.Close()
 			_ = os.Remove(name)
 		}
@@ -54,8 +69,9 @@ func saveFile(path string, content io.WriterTo) (err error) {
 	if err := errors.Join(f.Sync(), f.Close()); err != nil {
 		return err
 	}
+	complete = true
 	if err := os.Rename(name, path); err != nil {
-		return err
+		return &KeptError{errors.Unwrap(err), name}
 	}
 	// The new name must survive a power cut too. The file is saved by now, and some
 	// systems cannot sync a folder.

@@ -72,6 +72,24 @@ func TestAFailedSaveChangesNothing(t *testing.T) {
 	}
 }
 
+// blocking writes its text, and meanwhile puts a folder in the way of the rename.
+type blocking struct{ path, text string }
+
+func (b blocking) WriteTo(w io.Writer) (int64, error) {
+	n, err := io.WriteString(w, b.text)
+	return int64(n), errors.Join(err, os.Mkdir(b.path, 0o777))
+}
+
+func TestAFailedRenameKeepsTheNewFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	err := SaveFile(path, blocking{path, "new"})
+	kept, ok := errors.AsType[*KeptError](err)
+	if !ok || !strings.Contains(err.Error(), kept.Path) {
+		t.Fatalf("the error is %v", err)
+	}
+	holds(t, kept.Path, "new")
+}
+
 func TestSaveKeepsLinksAndPermissions(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("links and permissions differ on Windows")

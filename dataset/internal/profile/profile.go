@@ -58,6 +58,9 @@ type Profile struct {
 
 	Undeclared Sample // the first word that is not allowed
 
+	rises, steps int // how often a target's whole number was above the last, and by just 1
+	last         float64
+
 	spelled []byte // the last number that needed a text
 }
 
@@ -129,8 +132,25 @@ func (p *Profile) count(f Form, value float64, text []byte, line, times int) uin
 	p.Unix.Add(value)
 	if p.IsTarget {
 		p.Labels.add(text, times, p.Limit)
+		p.follow(value)
 	}
 	return math.Float64bits(value)
+}
+
+func (p *Profile) follow(v float64) {
+	if v == math.Trunc(v) && (v > p.last || p.Cells == 1) {
+		p.rises++
+	}
+	if v == p.last+1 {
+		p.steps++
+	}
+	p.last = v
+}
+
+// NumbersTheRows reports whether a target's cells are whole numbers that rise in every
+// row, mostly by 1. So a few rows may have been taken out.
+func (p *Profile) NumbersTheRows() bool {
+	return p.Cells > FewValues && p.Count[Number] == p.Cells && p.rises == p.Cells && 2*p.steps > p.Cells
 }
 
 // formOf also gives the value of a number or a quantity.

@@ -189,6 +189,9 @@ func (s *summary) addTo(gram kernel.View[float64]) {
 			sum.SetB(terms.ColRange(i, n))
 			sum.Update(gram.Sub(i, i, 1, n-i))
 			sum.Run()
+			// The squares of a neuron that is all but zero underflow in float32, which leaves
+			// only the terms of its centre.
+			*gram.At(i, i) = max(*gram.At(i, i), 0)
 		}
 	})
 }
