@@ -27,7 +27,7 @@ func (t *table) recordReadings() {
 	})
 	for _, c := range kept {
 		c.reading = file
-		c.reading.Unit = cmp.Or(c.unit, c.trainedUnit)
+		c.reading.Unit, c.reading.Quantity = cmp.Or(c.unit, c.trainedUnit), c.quantity
 		if c.kind != Categorical {
 			c.reading.Dates = c.Dates
 		}

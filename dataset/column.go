@@ -21,6 +21,7 @@ type column struct {
 	missing     []string     // the words of the missing option
 	offered     cell.Pattern // applies if all the cells fit it
 	dated       bool         // the model was trained on dates
+	quantity    bool         // the numeric option names it
 	trainedUnit string
 	known       []string        // the model's categories
 	listed      map[string]bool // those, and the declared ones

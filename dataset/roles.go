@@ -114,6 +114,7 @@ func (t *table) assignRoles() error {
 	}
 	for _, c := range selected.numeric {
 		c.force(layout.Numbers)
+		c.quantity = true
 	}
 	for _, c := range selected.categorical {
 		c.force(layout.Categories)

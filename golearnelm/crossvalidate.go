@@ -96,7 +96,7 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 		return nil, fmt.Errorf("there are %d weights for %d rows", len(o.weights), n)
 	}
 	r.Input.Table, r.Input.Seed = t, seed
-	v, err := newValidator(r.Input, folds, o.weights)
+	v, err := newValidator(ctx, r.Input, folds, o.weights)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 	return v.finish(g)
 }
 
-func newValidator(in survey.Input, folds int, weights []float64) (*validator, error) {
+func newValidator(ctx context.Context, in survey.Input, folds int, weights []float64) (*validator, error) {
 	_, targets, err := in.Roles(in.Table)
 	if err != nil {
 		return nil, err
@@ -138,7 +138,7 @@ func newValidator(in survey.Input, folds int, weights []float64) (*validator, er
 		return nil, err
 	}
 	v.predicted.Numbers = dense.New(in.Table.Rows(), max(len(v.Classes), len(targets)))
-	v.Folds, err = in.TestFolds(folds, classes)
+	v.Folds, err = in.TestFolds(ctx, folds, classes)
 	if err != nil || classes == nil {
 		return v, err
 	}

@@ -13,8 +13,11 @@ func optionFlag(option string) string { return "--" + option }
 
 // settingFlag returns the flag for a field of an estimator.
 func settingFlag(field string) string {
-	if field == "WithForgetting" {
+	switch field {
+	case "WithForgetting":
 		return "--forget"
+	case "dataset.AsNumeric":
+		return "--numeric"
 	}
 	if s, ok := settingFor(field); ok {
 		return "--" + s.flag

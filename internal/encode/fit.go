@@ -42,6 +42,9 @@ func Fit(columns []Summary, scaling Scaling) (e *Encoder, found Fitting, err err
 		f.Name, f.Categories = column.Name, column.Seen()
 		for _, m := range column.inputs(f.Categories) {
 			offset, scale := scaling.of(m)
+			if column.Unused {
+				scale = 0
+			}
 			f.Fill, f.Offset, f.Scale = append(f.Fill, m.Mean), append(f.Offset, offset), append(f.Scale, scale)
 			spread += m.MeanSquare(offset) * scale * scale
 		}

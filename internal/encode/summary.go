@@ -102,6 +102,8 @@ type Summary struct {
 	// share, and has being missing become an input.
 	Blanks        map[string]Moments
 	TellingBlanks float64
+	// Unused has a numeric column become an input that is always 0.
+	Unused bool
 
 	numbers   int // the rows that have been tallied
 	index     map[string]int

@@ -52,19 +52,23 @@ func (t tableRows) encode(inputs []float64, cell float64) error {
 // so that the order of a table's columns changes no fit.
 func (e *Encoder) Verbatim() *Encoder {
 	v := &Encoder{features: e.features, inputs: len(e.features)}
-	for j := range e.features {
-		v.expanded = append(v.expanded, expanded{encoding: verbatim{}, column: j, width: 1})
+	for j, f := range e.features {
+		v.expanded = append(v.expanded, expanded{encoding: verbatim{unused: f.Blank()}, column: j, width: 1})
 	}
 	slices.SortFunc(v.expanded, func(a, b expanded) int { return strings.Compare(e.features[a.column].Name, e.features[b.column].Name) })
 	return v
 }
 
-type verbatim struct{}
+// verbatim passes a cell on, or 0 for a feature that is unused.
+type verbatim struct{ unused bool }
 
-func (verbatim) encode(inputs []float64, cell float64) error {
+func (v verbatim) encode(inputs []float64, cell float64) error {
 	if math.IsInf(cell, 0) {
 		return errors.New("the value is not finite")
 	}
 	inputs[0] = cell
+	if v.unused {
+		inputs[0] = 0
+	}
 	return nil
 }

@@ -2,78 +2,177 @@ package survey
 
 import (
 	"cmp"
-	"encoding/binary"
-	"hash/fnv"
+	"context"
 	"math"
 	"math/bits"
 	"slices"
 
-	"github.com/golearnelm/elm/internal/data/csr"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/parallel"
 )
 
-// WithoutCopies returns the same problem with the copies of each row merged into
-// one row of their total weight. Otherwise a held-out row has its twin among the
-// training rows, and validation rewards learning them by heart.
-//
-// It returns s itself unless s is all in memory on one rank, and its rows look
-// resampled: many are repeated, none of them very often on average, although the
-// columns are too fine-grained for that to be chance. Rows of a few discrete inputs
-// do repeat by chance, and new rows will too.
-func (s *Set) WithoutCopies() *Set {
-	const leastRows, mostCopies = 20, 10 // fewer rows, or more copies of each, are a designed experiment
+// A held-out row must not have its twin among the training rows, or validation rewards learning
+// them by heart. Rows of a few discrete values are no such copies: they repeat by chance, and new
+// rows will too.
+
+// WithoutCopies returns the same problem with the copies of each row merged into one row of their
+// total weight. If the rows are not all in memory on one rank, copies share a fold instead. It
+// returns s itself if there are hardly any.
+func (s *Set) WithoutCopies(ctx context.Context) (*Set, error) {
+	const leastShare = 0.01 // of the rows; fewer move no choice
 	b := s.Sample
-	if s.Group.Size() > 1 || !s.Whole() || b.Sparse != nil || 5*leastDistinct(b) > 4*b.Len() {
-		return s
+	if b.Sparse != nil { // their copies always share a fold
+		return s, nil
 	}
-	compare := func(i, j int) int {
-		if c := slices.Compare(dense.Row(b.T, i), dense.Row(b.T, j)); c != 0 {
-			return c
-		}
-		return slices.Compare(dense.Row(b.X, i), dense.Row(b.X, j))
-	}
-	var kept []int
-	weights := make([]float64, b.Len())
-	for _, i := range order(b.Len(), compare) {
-		if len(kept) == 0 || compare(kept[len(kept)-1], i) != 0 {
+	firsts := make(map[uint64]int, b.Len())
+	kept, weights := make([]int, 0, b.Len()), make([]float64, b.Len())
+	for i, w := range b.W {
+		first := firstOf(firsts, b.digest(i), i)
+		if first == i {
 			kept = append(kept, i)
 		}
-		weights[kept[len(kept)-1]] += b.W[i]
+		weights[first] += w
 	}
-	if n := len(kept); n < leastRows || 5*n > 4*b.Len() || mostCopies*n < b.Len() {
-		return s
+	found := []float64{0}
+	if float64(b.Len()-len(kept)) >= leastShare*float64(b.Len()) && s.resampled(len(kept), b.Len()) {
+		found[0] = 1
 	}
-	slices.Sort(kept)
+	if err := s.Group.AllReduce(ctx, found); err != nil || found[0] == 0 {
+		return s, err
+	}
+	if s.Group.Size() > 1 || !s.Whole() {
+		joined := *s
+		joined.foldsByContent = true
+		return &joined, nil
+	}
 	b.W = weights
-	if b = b.Pick(kept); !fineGrained(b, len(s.Schema.Scale) > 0) {
-		return s
-	}
+	b = b.Pick(kept)
 	for place, i := range order(b.Len(), func(i, j int) int { return cmp.Compare(b.Place[i], b.Place[j]) }) {
 		b.Place[i] = place
 	}
-	return s.Of(b)
+	return s.Of(b), nil
 }
 
-// leastDistinct returns a number of rows that certainly differ, which is within a few percent of
-// all that do. It spares most data the sorting of its rows.
-func leastDistinct(b Block) (distinct int) {
-	seen := make([]bool, 16*b.Len())
-	for i := range b.Len() {
-		var hash uint64
-		for _, m := range [...]dense.Matrix{b.X, b.T} {
-			for _, v := range dense.Row(m, i) {
-				if math.IsNaN(v) { // as −0 is 0, every NaN is one value
-					v = math.MaxFloat64
-				}
-				hash = bits.RotateLeft64((hash^math.Float64bits(v+0))*0x9e3779b97f4a7c15, 27)
-			}
+// firstOf returns the first row with a digest, which is the given one if the digest is new.
+func firstOf(firsts map[uint64]int, digest uint64, row int) int {
+	first, seen := firsts[digest]
+	if !seen {
+		first, firsts[digest] = row, row
+	}
+	return first
+}
+
+// digest returns a hash of row i: of its inputs and targets, or of a sparse row's inputs.
+func (b Block) digest(i int) (hash uint64) {
+	add := func(v float64) {
+		if math.IsNaN(v) { // as −0 is 0, every NaN is one value
+			v = math.MaxFloat64
 		}
-		if place := hash % uint64(len(seen)); !seen[place] {
-			seen[place] = true
-			distinct++
+		high, low := bits.Mul64(hash^math.Float64bits(v+0)^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
+		hash = high ^ low
+	}
+	if b.Sparse != nil {
+		row := b.Sparse.Row(i)
+		for k, j := range row.Columns {
+			add(float64(j))
+			add(row.Values[k])
+		}
+		return hash
+	}
+	for _, m := range [...]dense.Matrix{b.X, b.T} {
+		for _, v := range dense.Row(m, i) {
+			add(v)
 		}
 	}
-	return distinct
+	return hash
+}
+
+// resampled reports whether rows like the sample's, of which so many are distinct, repeat by more
+// than chance: the inputs, with a regressor's targets, have enough values for a hundred times the
+// distinct rows, and one has more than a rating scale.
+func (s *Set) resampled(distinct, rows int) bool {
+	const leastRows, mostCopies = 20, 10 // fewer rows, or more copies of each, are a designed experiment
+	if distinct < leastRows || mostCopies*distinct < rows {
+		return false
+	}
+	parts := []dense.Matrix{s.Sample.X}
+	if s.Schema.Task() == table.Regression {
+		parts = append(parts, s.Sample.T)
+	}
+	combinations, most := 1.0, 0
+	for _, m := range parts {
+		for j := range m.Cols {
+			values := slices.DeleteFunc(dense.Clone(dense.Columns(m, j, j+1)).Data, math.IsNaN)
+			dense.Sort(values)
+			n := max(len(slices.Compact(values)), 1)
+			combinations, most = combinations*float64(n), max(most, n)
+			if most > 16 && combinations >= 100*float64(distinct) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// longRow is the number of cells from which a sparse row does not repeat by chance.
+const longRow = 10
+
+// joinCopies moves the copies of each row of the sample to one fold, out of so many.
+func (s *Set) joinCopies(folds []int, count int) {
+	b, firsts := s.Sample, make(map[uint64]int)
+	for i := range folds {
+		switch {
+		case s.foldsByContent:
+			folds[i] = int((b.digest(i) ^ uint64(s.Seed)) % uint64(count))
+		case b.Sparse != nil && len(b.Sparse.Row(i).Columns) >= longRow:
+			folds[i] = folds[firstOf(firsts, b.digest(i), i)]
+		}
+	}
+}
+
+// copyKeys returns a key for each row of the input's table, which copies share, or nil if there
+// are none. A row that stands alone may have NaN.
+func (in Input) copyKeys(ctx context.Context) ([]float64, error) {
+	const sampleRows, blockRows = 4096, 256
+	in.Source, in.Group, in.Progress = table.One(in.Table), parallel.Alone(), func(string, int, int) {}
+	in.Sparse = table.SparseOf(in.Table) != nil
+	s, err := New(ctx, in, nil, func(int) int { return sampleRows })
+	if err != nil {
+		return nil, err
+	}
+	schema, err := s.Schema(ctx, Rules{Scaling: encode.Unscaled})
+	if err != nil {
+		return nil, err
+	}
+	encoded := s.Cells
+	if in.Sparse {
+		encoded = s.Set
+	}
+	set, err := encoded(ctx, schema)
+	if err != nil {
+		return nil, err
+	}
+	keys, firsts, copies := slices.Repeat([]float64{math.NaN()}, in.Table.Rows()), make(map[uint64]int), 0
+	for b, err := range set.Blocks(ctx, "", blockRows) {
+		if err != nil {
+			return nil, err
+		}
+		for i, row := range b.Index {
+			if b.Sparse != nil && len(b.Sparse.Row(i).Columns) < longRow {
+				continue
+			}
+			keys[row] = float64(firstOf(firsts, b.digest(i), row))
+			if keys[row] != float64(row) {
+				copies++
+			}
+		}
+	}
+	if copies == 0 || !in.Sparse && !set.resampled(set.Rows-copies, set.Rows) {
+		return nil, nil
+	}
+	return keys, nil
 }
 
 // order returns the indexes below n, sorted. Equal ones stay in their order.
@@ -84,49 +183,4 @@ func order(n int, compare func(i, j int) int) []int {
 	}
 	slices.SortFunc(list, func(i, j int) int { return cmp.Or(compare(i, j), cmp.Compare(i, j)) })
 	return list
-}
-
-// fineGrained reports whether the inputs, and if asked the targets, have enough
-// values for a hundred times as many rows, and one has more than a rating scale.
-func fineGrained(b Block, targets bool) bool {
-	parts := []dense.Matrix{b.X}
-	if targets {
-		parts = append(parts, b.T)
-	}
-	combinations, most := 1.0, 0
-	for _, m := range parts {
-		for j := range m.Cols {
-			values := dense.Clone(dense.Columns(m, j, j+1)).Data
-			slices.Sort(values)
-			n := len(slices.Compact(values))
-			combinations, most = combinations*float64(n), max(most, n)
-		}
-	}
-	return most > 16 && combinations >= 100*float64(b.Len())
-}
-
-// joinCopies moves the copies of a long sparse row to the fold of the first, since validation
-// would otherwise reward learning them by heart. Short rows repeat by chance.
-func joinCopies(folds []int, x *csr.Matrix) {
-	const longRow = 10
-	first := make(map[uint64]int)
-	for i := range folds {
-		if row := x.Row(i); len(row.Columns) >= longRow {
-			key := digest(row)
-			if fold, seen := first[key]; seen {
-				folds[i] = fold
-			}
-			first[key] = folds[i]
-		}
-	}
-}
-
-func digest(row csr.Row) uint64 {
-	bytes := make([]byte, 0, csr.CellBytes*len(row.Columns))
-	for k, j := range row.Columns {
-		bytes = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(bytes, uint64(j)), math.Float64bits(row.Values[k]))
-	}
-	hash := fnv.New64a()
-	hash.Write(bytes)
-	return hash.Sum64()
 }

@@ -47,8 +47,9 @@ type Rules struct {
 	Intercept, ScaleTargets bool
 	ClassWeights            map[string]float64
 	Balanced                bool
-	Calendar                bool   // dates bring their cycles
-	Given                   *Given // nil unless the layer is
+	Calendar                bool     // dates bring their cycles
+	Quantities              []string // columns that are never taken for counters
+	Given                   *Given   // nil unless the layer is
 }
 
 // Schema returns the schema that all ranks agree on. It sets what the survey
@@ -60,6 +61,12 @@ func (s *Survey) Schema(ctx context.Context, rules Rules) (*Schema, error) {
 	}
 	schema := &Schema{Intercept: rules.Intercept, Readings: all.readings(), Once: make(map[string][]string)}
 	s.Total, s.Wild = all.rows, s.wildTargets(all)
+	if rules.Given == nil {
+		s.Counters, err = s.leaveOutCounters(ctx, all, rules.Quantities)
+	}
+	if err != nil {
+		return nil, err
+	}
 	for j := range all.features {
 		f := &all.features[j]
 		f.TellingBlanks = all.blankShare(f)

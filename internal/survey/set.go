@@ -96,6 +96,8 @@ type Set struct {
 	Group    parallel.Reducer
 	Progress func(stage string, done, total int)
 
+	// foldsByContent has a row's cells decide its fold, so that copies share one on every rank.
+	foldsByContent bool
 	// Stream yields all of the rank's rows, so many at a time. It is nil if the sample is everything.
 	Stream func(ctx context.Context, rows int) iter.Seq2[Block, error]
 }
@@ -279,7 +281,7 @@ func (s *Set) InMemory(ctx context.Context) (_ *Set, err error) {
 // Of returns the set of the given rows alone, on this rank alone.
 func (s *Set) Of(b Block) *Set {
 	n := b.Len()
-	return &Set{Schema: s.Schema, Sample: b, Rows: n, Total: n, Sampled: n, Folds: s.Folds, Seed: s.Seed, Group: parallel.Alone(), Progress: s.Progress}
+	return &Set{Schema: s.Schema, Sample: b, Rows: n, Total: n, Sampled: n, Folds: s.Folds, Seed: s.Seed, Group: parallel.Alone(), Progress: s.Progress, foldsByContent: s.foldsByContent}
 }
 
 // Alone returns this rank's rows, as if there were no others.

@@ -1,14 +1,18 @@
 package survey
 
 import (
+	"context"
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/split"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // A Split names the column by which rows are held out. At most one is named, and
@@ -57,9 +61,18 @@ func (in Input) Divide(parts int) (assigned []int, made int, err error) {
 
 // TestFolds returns the fold of each row of the input's table in a cross-validation. By
 // time, the first period has split.NoFold. For a classifier, classes has each row's.
-func (in Input) TestFolds(folds int, classes []float64) ([]int, error) {
+func (in Input) TestFolds(ctx context.Context, folds int, classes []float64) ([]int, error) {
 	setting, column := in.Split.Named()
 	if column == "" {
+		keys, err := in.copyKeys(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if keys != nil {
+			if assigned, made := split.ByGroup(keys, classes, folds, Random(in.Seed, ForFolds)); made == folds {
+				return assigned, nil
+			}
+		}
 		return split.AtRandom(in.Table.Rows(), classes, folds, Random(in.Seed, ForFolds), in.Seed), nil
 	}
 	untested := 0
@@ -74,6 +87,32 @@ func (in Input) TestFolds(folds int, classes []float64) ([]int, error) {
 		assigned[i] = max(part-untested, split.NoFold)
 	}
 	return assigned, err
+}
+
+// SpreadLoneClasses finds the classes whose rows are all in one of so many folds of groups. No fit
+// could both learn and be judged on such a class, so its rows move to all folds in turn. It
+// returns their labels.
+func (in Input) SpreadLoneClasses(folds []int, count int) (labels []string, err error) {
+	_, targets, err := in.Roles(in.Table)
+	if err != nil || in.TaskOf(targets) != table.Classification {
+		return nil, err
+	}
+	rows, _, classes, err := in.splitKeys()
+	members := make(map[float64][]int)
+	for k, i := range rows {
+		members[classes[k]] = append(members[classes[k]], i)
+	}
+	for _, class := range slices.Sorted(maps.Keys(members)) {
+		own := members[class]
+		if len(own) < 2 || slices.ContainsFunc(own, func(i int) bool { return folds[i] != folds[own[0]] }) {
+			continue
+		}
+		for place, i := range own {
+			folds[i] = parallel.Shard(place, count, in.Seed)
+		}
+		labels = append(labels, targets[0].Text(class))
+	}
+	return labels, err
 }
 
 // Validated lists the rows of the sample that some fold holds out.
@@ -156,8 +195,6 @@ func (s *Set) Plan(n, most int) split.Plan {
 	for i := range p.Folds {
 		p.Folds[i] = assign(s.Sample, i)
 	}
-	if s.Sample.Sparse != nil {
-		joinCopies(p.Folds, s.Sample.Sparse)
-	}
+	s.joinCopies(p.Folds, p.Count)
 	return p
 }

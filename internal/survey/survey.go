@@ -28,6 +28,8 @@ type Survey struct {
 	Shares []float64
 	// Wild lists the targets that have a wild value.
 	Wild []WildTarget
+	// Counters names the features that only number the rows, and so are unused.
+	Counters []string
 
 	in       Input
 	task     table.Task

@@ -102,18 +102,22 @@ func (d *Drawn) prepare(r *run) (*survey.Set, error) {
 		}
 	}
 	if !d.Fixed() && set.Folds == nil {
-		set = r.withoutCopies(set)
+		set, err = r.withoutCopies(set)
+	}
+	if err != nil {
+		return nil, err
 	}
 	d.span = d.Layers.Span(set)
 	return set, nil
 }
 
-func (r *run) withoutCopies(set *survey.Set) *survey.Set {
-	merged := set.WithoutCopies()
-	if merged != set {
+func (r *run) withoutCopies(set *survey.Set) (*survey.Set, error) {
+	const noteworthy = 10 // rows for each copy
+	merged, err := set.WithoutCopies(r.ctx)
+	if err == nil && noteworthy*(set.Rows-merged.Rows) > set.Rows {
 		r.note("%d rows are copies of others, so validation held each row out together with its copies", set.Rows-merged.Rows)
 	}
-	return merged
+	return merged, err
 }
 
 func (r *run) solving(iteration int, _ float64) { r.Input.Progress("solving", iteration, 0) }

@@ -88,11 +88,11 @@ func (m Refined) sizes() []int {
 
 func (m Refined) fit(r *run) (*solution, error) {
 	set, err := r.survey.Cells(r.ctx, r.schema)
+	if err == nil && set.Folds == nil {
+		set, err = r.withoutCopies(set)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if set.Folds == nil {
-		set = r.withoutCopies(set)
 	}
 	job := refine.Job{Set: set, Plan: m.folds(set), Neurons: m.Neurons, Sizes: m.sizes(), Constants: m.Constants}
 	for _, j := range set.Schema.Encoder.Owners() {

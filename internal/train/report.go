@@ -38,6 +38,10 @@ func (r *run) reportSurvey() {
 	if classes := len(r.schema.Classes); classes > 20 && 2*classes > found.Total {
 		r.note("%q has %d classes in only %d rows; for a quantity, use a regressor", r.schema.Targets[0], classes, found.Total)
 	}
+	if len(found.Counters) > 0 {
+		r.note("the model does not use %s, which only numbers the rows; if it is a quantity, name it in %v, or in %v",
+			cell.QuoteList(found.Counters), advice.Setting("dataset.AsNumeric"), advice.Setting("TimeColumn"))
+	}
 	for _, wild := range found.Wild {
 		where := "a row of another rank"
 		if wild.Row > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/method/drawn/tune"
 	"github.com/golearnelm/elm/internal/split"
 )
@@ -32,6 +33,16 @@ func (r *run) divide() error {
 	if parts < 2 {
 		r.note("%q has one value in all training rows, so validation held rows out at random", column)
 		return nil
+	}
+	if in.Split.Group != "" {
+		lone, err := in.SpreadLoneClasses(folds, parts)
+		if err != nil {
+			return err
+		}
+		if len(lone) > 0 {
+			r.note("the class %s has all of its rows in one group of %q, so validation held them out at random; no figure can tell how it is found in a new group",
+				cell.QuoteList(lone), column)
+		}
 	}
 	if in.Split.Time != "" {
 		for i, period := range folds {

@@ -17,13 +17,15 @@ type Reading struct {
 	DecimalComma bool
 	Grouped      bool // the other mark stood between thousands
 	ExtraColumns bool // the file had columns that were left out
+	// Quantity tells that the user named the column as numbers, so it is no mere counter. A model does not keep it.
+	Quantity bool
 	// Notices are what the reader noted of the whole file. A model does not keep them.
 	Notices []string
 }
 
 // IsZero reports whether there is nothing to remember.
 func (r Reading) IsZero() bool {
-	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns
+	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && !r.Quantity
 }
 
 // Mark returns the decimal mark.

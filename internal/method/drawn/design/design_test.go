@@ -91,12 +91,12 @@ func TestPartsShareEachClassEvenly(t *testing.T) {
 
 func TestCopiesBecomeWeights(t *testing.T) {
 	set := Set(t, Input(40, false), 40)
-	if set.WithoutCopies() != set {
+	if Must(set.WithoutCopies(t.Context())) != set {
 		t.Error("distinct rows were merged")
 	}
 	twice := make([]int, 80)
 	for i := range twice {
 		twice[i] = i % 40
 	}
-	wantClose(t, "the weights", set.Of(set.Sample.Pick(twice)).WithoutCopies().Sample.W, slices.Repeat([]float64{2}, 40))
+	wantClose(t, "the weights", Must(set.Of(set.Sample.Pick(twice)).WithoutCopies(t.Context())).Sample.W, slices.Repeat([]float64{2}, 40))
 }
