@@ -47,7 +47,7 @@ func (s Spec) checkReaches() error {
 		return fmt.Errorf("there are %d reaches, but there must be none, or one for each of the %d spreads", len(s.Reaches), len(s.Spreads))
 	}
 	for _, r := range s.Reaches {
-		if err := interval.Reach(r).Check(len(s.Features)); err != nil {
+		if err := interval.Reach(r).Check(s.encoded()); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,6 @@ var reachesSection = wire.Section[Spec]{
 	Name: "reaches", Skippable: true,
 	Needed: func(s *Spec) bool { return len(s.Reaches) > 0 },
 	Layout: func(c *wire.Codec, s *Spec) {
-		const leastReachBytes = 4
-		wire.List(c, &s.Reaches, leastReachBytes, func(r *Reach) { (*interval.Reach)(r).Layout(c) })
+		wire.List(c, &s.Reaches, interval.LeastReachBytes, func(r *Reach) { (*interval.Reach)(r).Layout(c) })
 	},
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"strconv"
 	"testing"
 )
@@ -72,5 +73,16 @@ func TestAThresholdFollowsTheWeights(t *testing.T) {
 	// The best F1 cuts at x = 2.0, and without the weights at 0.9.
 	if got := predict(t, model, file(t, "x\n1.4\n2.7\n")); got[1][0] != "no" || got[2][0] != "yes" {
 		t.Errorf("the predictions are %v", got)
+	}
+}
+
+func TestAnUpdateKeepsEachSegmentsInterval(t *testing.T) {
+	statistics := filepath.Join(t.TempDir(), "statistics")
+	model := train(t, noisyKinds(t, 1, 5), "--ignore w --model elm --neurons 30 --statistics", statistics)
+	succeed(t, "update", statistics, file(t, content(noisyKinds(t, 3, 5))+"added,0,1,0\nadded,1,1,5\n"), "--out", model)
+	for kind, got := range coverageBy(t, model, noisyKinds(t, 2, 5), "0.9") {
+		if !(got > 0.84 && got < 0.96) {
+			t.Errorf("90%% intervals hold %.3f of the %s rows", got, kind)
+		}
 	}
 }

@@ -34,8 +34,6 @@ type candidate struct {
 	held *survey.HeldOut
 	// logits tells that the scores were trained as such, and need no calibration.
 	logits bool
-	// reaches are of these very rows, so statistics do not keep them.
-	reaches []sparsemodel.Reach
 	learnt
 }
 
@@ -46,6 +44,7 @@ type learnt struct {
 	positive  string
 	threshold float64
 	spreads   []sparsemodel.Spread
+	reaches   []sparsemodel.Reach
 	lines     []calibrate.Line // of several labels
 }
 

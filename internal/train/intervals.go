@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"slices"
 
 	"github.com/golearnelm/elm/internal/assess/interval"
 	"github.com/golearnelm/elm/internal/data/dense"
@@ -44,6 +45,12 @@ func (r *run) measure(c *candidate) error {
 			return err
 		}
 		spreads = append(spreads, sparsemodel.Spread(spread))
+	}
+	if len(c.reaches) == len(c.spreads) { // an update's were measured with the earlier spreads
+		c.reaches = slices.Clone(c.reaches)
+		for k, reach := range c.reaches {
+			c.reaches[k] = sparsemodel.Reach(interval.Reach(reach).Following(interval.Spread(c.spreads[k]), interval.Spread(spreads[k])))
+		}
 	}
 	c.spreads = spreads
 	return nil
@@ -92,4 +99,19 @@ func (r *run) measureReach(s *solution) error {
 		s.path[s.point].reaches = reaches
 	}
 	return nil
+}
+
+// renumberReaches has the reaches follow their categories to their places in a wider encoder.
+func (l *learnt) renumberReaches(from, to *encode.Encoder) {
+	l.reaches = slices.Clone(l.reaches)
+	for k, old := range l.reaches {
+		reach := interval.Reach(old).Clone()
+		for _, f := range reach.Factors {
+			for i := 0; f.Categorical && i < len(f.Knots); i++ {
+				text := from.Features()[f.Feature].Categories[int(f.Knots[i])]
+				f.Knots[i] = float64(slices.Index(to.Features()[f.Feature].Categories, text))
+			}
+		}
+		l.reaches[k] = sparsemodel.Reach(reach)
+	}
 }

@@ -159,6 +159,7 @@ func (s *Statistics) admit(classes []string, classWeights map[string]float64, co
 		if err := s.checkMemory(maxMemory); err != nil {
 			return err
 		}
+		s.renumberReaches(old.Encoder, schema.Encoder)
 		s.layer = layer.Widen(s.layer, old.Encoder, schema.Encoder, cmp.Or(s.scale, 1)) // a given layer has no scale
 	}
 	if len(schema.Classes) > len(old.Classes) {

@@ -20,13 +20,15 @@ import (
 // earlier version.
 var statisticsFormat = wire.Format[stored]{
 	Name: "statistics", Magic: "ELMSTATS", Core: layoutCore,
-	Sections: append(encode.Sections(func(s *stored) []*encode.Feature {
-		features := make([]*encode.Feature, len(s.features))
-		for j := range features {
-			features[j] = &s.features[j]
-		}
-		return features
-	}), statisticsSections...),
+	Sections: append(encode.Sections((*stored).encoded), statisticsSections...),
+}
+
+func (s *stored) encoded() []*encode.Feature {
+	features := make([]*encode.Feature, len(s.features))
+	for j := range features {
+		features[j] = &s.features[j]
+	}
+	return features
 }
 
 var statisticsSections = []wire.Section[stored]{
@@ -45,6 +47,12 @@ var statisticsSections = []wire.Section[stored]{
 			c.String(&s.positive)
 			c.Float(&s.threshold)
 			wire.List(c, &s.spreads, interval.LeastSpreadBytes, func(spread *sparsemodel.Spread) { (*interval.Spread)(spread).Layout(c) })
+		},
+	}, {
+		Name: "reaches", Skippable: true,
+		Needed: func(s *stored) bool { return len(s.reaches) > 0 },
+		Layout: func(c *wire.Codec, s *stored) {
+			wire.List(c, &s.reaches, interval.LeastReachBytes, func(reach *sparsemodel.Reach) { (*interval.Reach)(reach).Layout(c) })
 		},
 	}, {
 		Name:   "warm-up",
@@ -135,6 +143,11 @@ func (s *stored) complete() (err error) {
 	}
 	if err := errors.Join(s.schema.Check(), s.schema.Readings.Check()); err != nil {
 		return err
+	}
+	for _, reach := range s.reaches {
+		if err := interval.Reach(reach).Check(s.encoded()); err != nil {
+			return err
+		}
 	}
 	neurons, inputs, weights := len(s.layer.Bias), s.schema.Encoder.Inputs(), s.layer.Weights.Data
 	if s.layer.Activation > hidden.Gaussian || s.scaling > encode.Unscaled || neurons == 0 || !(s.rows >= 0 && s.rows < 1<<53) ||

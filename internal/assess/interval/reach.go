@@ -6,6 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/wire"
 	"github.com/golearnelm/elm/parallel"
 )
@@ -71,16 +75,33 @@ func (r Reach) Around(predicted float64, row []float64, coverage float64) (lower
 	return predicted - scale*interpolate(r.Coverages, r.Below, coverage), predicted + scale*interpolate(r.Coverages, r.Above, coverage)
 }
 
-// Check returns an error unless the reach could have come from FitReach, on so many features.
-func (r Reach) Check(features int) error {
+// Check returns an error unless the reach could have come from FitReach, on these features.
+func (r Reach) Check(features []*encode.Feature) error {
 	sound := isCurve(r.Coverages, r.Below) && isCurve(r.Coverages, r.Above)
 	for _, f := range r.Factors {
-		sound = sound && f.Feature >= ByPrediction && f.Feature < features && isCurve(f.Knots, f.Scales) && f.Other >= 0 && f.Other <= math.MaxFloat64
+		sound = sound && f.Feature >= ByPrediction && f.Feature < len(features) && isCurve(f.Knots, f.Scales) && f.Other >= 0 && f.Other <= math.MaxFloat64
+		if sound && f.Categorical {
+			sound = f.Feature != ByPrediction && f.Knots[0] >= 0 && f.Knots[len(f.Knots)-1] < float64(len(features[f.Feature].Categories))
+		}
 	}
 	if !sound {
 		return errors.New("a reach needs factors of its model's features, and finite, ascending knots and coverages, each with values that are not negative")
 	}
 	return nil
+}
+
+// Following returns the reach of errors that have grown or shrunk as those of a spread have.
+func (r Reach) Following(before, after Spread) Reach {
+	usual := func(s Spread) float64 {
+		return stat.Mean(s.Scales, nil) * interpolate(s.Coverages, s.Multiples, scaleQuantile)
+	}
+	if usual(before) == 0 { // there is nothing to scale, so the spread itself serves
+		return Reach{Coverages: []float64{0}, Below: []float64{0}, Above: []float64{0}}
+	}
+	r = r.Clone()
+	floats.Scale(usual(after)/usual(before), r.Below)
+	floats.Scale(usual(after)/usual(before), r.Above)
+	return r
 }
 
 // Clone returns a deep copy.
@@ -91,6 +112,9 @@ func (r Reach) Clone() Reach {
 	}
 	return r
 }
+
+// LeastReachBytes is the size of the shortest reach in a file.
+const LeastReachBytes = 4
 
 // Layout visits the reach.
 func (r *Reach) Layout(c *wire.Codec) {

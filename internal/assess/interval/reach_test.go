@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -41,7 +42,7 @@ func TestReachFollowsTheRowAndEachTail(t *testing.T) {
 				own[j].Values = own[j].Values[lo:hi]
 			}
 			reach, err := FitReach(ctx, group, rows[lo:hi], own)
-			if len(reach.Factors) != 2 || reach.Check(3) != nil {
+			if len(reach.Factors) != 2 || reach.Check([]*encode.Feature{{Categories: make([]string, 3)}, {}, {}}) != nil {
 				t.Errorf("the factors are %v", reach.Factors)
 			}
 			for _, cells := range [][]float64{{0, 1.5, 0}, {1, 3, 9}, {2, 4.5, math.NaN()}} {
