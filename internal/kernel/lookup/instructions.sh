@@ -1,7 +1,8 @@
 #!/bin/sh
 # Counts the instructions that each kernel executes in one turn of BenchmarkStep, from
-# qemu-user's log of single steps. Run it in this directory.
+# qemu-user's log of single steps. It takes about two minutes.
 set -eu
+cd "$(dirname "$0")"
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT
 
