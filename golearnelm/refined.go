@@ -45,7 +45,7 @@ func withCalendar() Settings {
 	return s
 }
 
-func refinedRecipe(s Settings, refined RefinedSettings, quantity QuantitySettings) *recipe {
+func refinedRecipe(s Settings, refined RefinedSettings, monotone MonotoneSettings, quantity QuantitySettings) *recipe {
 	r := newRecipe("refined", s)
 	r.Rules.Scaling, r.Rules.Calendar = encode.Unscaled, false // the method encodes the cells itself
 	m := train.Refined{
@@ -61,6 +61,7 @@ func refinedRecipe(s Settings, refined RefinedSettings, quantity QuantitySetting
 	r.record("activation", ReLU)
 	r.record("parsimony", m.Parsimony)
 	r.recordCount("max_neurons", m.Budget)
+	r.monotone(monotone)
 	r.Method = m
 	return r
 }
@@ -77,6 +78,7 @@ func refinedRecipe(s Settings, refined RefinedSettings, quantity QuantitySetting
 type RefinedELM struct {
 	Settings
 	RefinedSettings
+	MonotoneSettings
 	ClassSettings
 	classifier
 }
@@ -87,7 +89,7 @@ func NewRefinedELM() *RefinedELM {
 }
 
 func (e *RefinedELM) recipe(options) *recipe {
-	return refinedRecipe(e.Settings, e.RefinedSettings, QuantitySettings{}).classify(e.ClassSettings)
+	return refinedRecipe(e.Settings, e.RefinedSettings, e.MonotoneSettings, QuantitySettings{}).classify(e.ClassSettings)
 }
 
 // Fit trains on a grid, and replaces any earlier model.
@@ -111,6 +113,7 @@ func (e *RefinedELM) String() string { return e.describe("RefinedELM") }
 type RefinedRegressor struct {
 	Settings
 	RefinedSettings
+	MonotoneSettings
 	QuantitySettings
 	regressor
 }
@@ -121,7 +124,7 @@ func NewRefinedRegressor() *RefinedRegressor {
 }
 
 func (e *RefinedRegressor) recipe(options) *recipe {
-	return refinedRecipe(e.Settings, e.RefinedSettings, e.QuantitySettings)
+	return refinedRecipe(e.Settings, e.RefinedSettings, e.MonotoneSettings, e.QuantitySettings)
 }
 
 // Fit trains on a grid, and replaces any earlier model.

@@ -1,6 +1,8 @@
 package onnx
 
 import (
+	"slices"
+
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -8,7 +10,7 @@ import (
 
 // arguments returns the neurons' arguments, rows × neurons. The numbers' part is a
 // product, and a category's part is a row of a table.
-func (g *graph) arguments(l layer, features []sparsemodel.Feature, cells []value) value {
+func (g *graph) arguments(l layer, features []sparsemodel.Feature, monotone []string, cells []value) value {
 	var n numbers
 	var plain, parts []value
 	var fill []float64
@@ -27,6 +29,10 @@ func (g *graph) arguments(l layer, features []sparsemodel.Feature, cells []value
 		switch {
 		case len(f.Categories) > 0 && len(f.Tables) > 0:
 			parts = append(parts, g.op("Gather", g.matrix(l.lookUpTable(f, first)), cells[j]))
+		case slices.Contains(monotone, f.Name):
+			l.toSteps(first, len(f.Tables[0].Knots))
+			n.columns = append(n.columns, g.steps(f.Tables[0], cells[j])...)
+			n.add(f, first)
 		case len(f.Tables) > 0:
 			for _, t := range f.Tables {
 				n.columns = append(n.columns, g.interpolation(t, cells[j])...)

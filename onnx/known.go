@@ -14,7 +14,7 @@ import (
 var knownParts = []string{
 	"Features.Name", "Features.Categories", "Features.Fill", "Features.Offset", "Features.Scale",
 	"Features.TailCentre", "Features.TailScale", "Features.TailLow", "Features.TailHigh", "Features.MarksMissing",
-	"Features.Tables.Of", "Features.Tables.Knots", "NonNegative", "Levels", "LogLink", "Exposure", "Positive", "Threshold",
+	"Features.Tables.Of", "Features.Tables.Knots", "NonNegative", "Monotone", "Levels", "LogLink", "Exposure", "Positive", "Threshold",
 	"Reading.Missing", "Reading.DecimalComma", "Reading.Dates",
 	"Activation", "Degree", "InputWeights", "Biases", "OutputWeights", "Intercept",
 	"Targets", "Classes", "Sharpness", "Knee", "Steepening", "YesNo.Yes", "YesNo.No",

@@ -28,7 +28,7 @@ func (g *graph) scores(spec sparsemodel.Spec, cells []value) value {
 		inputs += width(f)
 	}
 	l, b := newLayer(spec, inputs)
-	h := activations[spec.Activation](g, g.arguments(l, spec.Features, cells), spec.Degree)
+	h := activations[spec.Activation](g, g.arguments(l, spec.Features, spec.Monotone, cells), spec.Degree)
 	scores := g.op("Gemm", h, g.matrix(b), g.vector(spec.Intercept))
 	// These are the twins of the model's steps, in their order.
 	scores = g.link(spec, scores)

@@ -1,6 +1,8 @@
 package onnx
 
 import (
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/golearnelm/elm/internal/data/calendar"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -28,9 +30,17 @@ var aspects = map[sparsemodel.Aspect]func(g *graph, cell value) value{
 func (g *graph) fraction(x value) value { return g.op("Sub", x, g.op("Floor", x)) }
 
 // interpolation returns the inputs of a numeric feature's table: the weight of each
-// knot, and the mark of a missing value. A knot's weight is the ramp that rises across
-// the gap before it, less the one that rises across the gap after it.
+// knot, and the mark of a missing value. A knot's weight is its step less the next one's.
 func (g *graph) interpolation(t sparsemodel.Table, cell value) []value {
+	inputs := g.steps(t, cell)
+	after := g.op("Slice", g.op("Pad", inputs[0], g.integers(0, 0, 0, 1)), g.integers(1), g.integers(len(t.Knots)+1), g.integers(1))
+	inputs[0] = g.op("Sub", inputs[0], after)
+	return inputs
+}
+
+// steps is interpolation for weights that [layer.toSteps] has changed. The first knot's input is
+// 1 for any number, and each other's is a ramp across the gap before it.
+func (g *graph) steps(t sparsemodel.Table, cell value) []value {
 	isMissing := g.op("IsNaN", cell)
 	missing := g.cast(isMissing, doubleType)
 	present := g.op("Sub", g.scalar(1), missing)
@@ -43,8 +53,15 @@ func (g *graph) interpolation(t sparsemodel.Table, cell value) []value {
 	}
 	x := g.op("Where", isMissing, g.scalar(t.Knots[0]), aspects[t.Of](g, cell))
 	ramps := g.op("Clip", g.op("Div", g.minus(x, t.Knots[:len(gaps)]...), g.vector(gaps)), g.scalar(0), g.scalar(1))
-	after := g.op("Pad", ramps, g.integers(0, 0, 0, 1))
-	return []value{g.op("Sub", g.across("Concat", present, ramps), after), missing}
+	return []value{g.across("Concat", present, ramps), missing}
+}
+
+// toSteps replaces the weights of so many knots, from the input first on, by the steps from each
+// to the next. A sum of steps that all lead one way is monotone however it is rounded.
+func (l layer) toSteps(first, knots int) {
+	for k := first + knots - 1; k > first; k-- {
+		floats.Sub(dense.Row(l.weights, k), dense.Row(l.weights, k-1))
+	}
 }
 
 // lookUpTable is categoryTable for a feature with tables.

@@ -23,6 +23,7 @@ var format = wire.Format[Spec]{
 		labelsSection,
 		shortWeightsSection,
 		nonNegativeSection,
+		monotoneSection,
 		rateSection,
 		levelsSection,
 		spreadsSection,

@@ -1,6 +1,8 @@
 package sparsemodel
 
 import (
+	"slices"
+
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/network/tabled"
 )
@@ -12,10 +14,12 @@ type lookUpNetwork struct {
 	tables *tabled.Network
 }
 
-func newLookUpNetwork(w *weights) (network, error) {
+func newLookUpNetwork(w *weights, monotone []string) (network, error) {
 	var features []tabled.Feature
 	for _, f := range w.encoder.Features() {
-		features = append(features, f.Tabled())
+		t := f.Tabled()
+		t.Monotone = slices.Contains(monotone, f.Name)
+		features = append(features, t)
 	}
 	e, err := tabled.NewEncoder(features)
 	if err != nil {

@@ -32,7 +32,7 @@ func newNetwork(s *Spec) (network, error) {
 	case err != nil:
 		return nil, err
 	case s.looksUp():
-		return newLookUpNetwork(w)
+		return newLookUpNetwork(w, s.Monotone)
 	}
 	return newProductNetwork(w), nil
 }

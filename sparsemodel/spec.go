@@ -43,6 +43,9 @@ type Spec struct {
 	// The inputs are the plain numeric features in order, and then those of each other
 	// feature: one with categories, compressed tails, a missing mark or tables.
 	InputWeights []float64
+	// Monotone names the features with one table whose weights are in such order that each
+	// output only rises or only falls with them. They are summed so that rounding keeps to that.
+	Monotone []string
 	// Biases has the bias of each neuron.
 	Biases []float64
 	// OutputWeights is B, with a row for each neuron and a column for each
@@ -156,6 +159,7 @@ func (s Spec) clone() Spec {
 	s.Targets, s.Classes, s.YesNo = slices.Clone(s.Targets), slices.Clone(s.Classes), slices.Clone(s.YesNo)
 	s.InputWeights, s.Biases, s.Intercept = slices.Clone(s.InputWeights), slices.Clone(s.Biases), slices.Clone(s.Intercept)
 	s.OutputWeights, s.NonNegative = cloneCSR(s.OutputWeights), slices.Clone(s.NonNegative)
+	s.Monotone = slices.Clone(s.Monotone)
 	s.Reading, s.Settings = s.Reading.clone(), maps.Clone(s.Settings)
 	s.Spreads, s.Reaches = cloneSpreads(s.Spreads), cloneReaches(s.Reaches)
 	s.Levels, s.Widenings = s.Levels.Clone(), slices.Clone(s.Widenings)
@@ -207,7 +211,7 @@ func (s Spec) check() error {
 	if err := cmp.Or(checkCSR(neurons, outputs, raw.Indptr, raw.Ind, raw.Data), cell.Readings(s.Reading).Check()); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkWidenings(), s.checkReaches())
+	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkMonotone(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkWidenings(), s.checkReaches())
 }
 
 // checkCSR does the checks that package sparse leaves to its callers.

@@ -60,6 +60,8 @@ var settings = []setting{
 	newSetting(predicting, "tweedie-power", "TweediePower", amount, "the power `X` of --loss tweedie, from 1 to below 2 (default 1.5)"),
 	newSetting(predicting, "quantile", "Quantile", amount, "the share `X` of the targets that --loss quantile puts below the prediction (default 0.9)"),
 	newSetting(predicting, "exposure", "ExposureColumn", parseText, "predict a rate times the time or size at risk, which is in a `COLUMN`"),
+	newSetting(predicting, "increasing", "Increasing", parseColumn, "refined: the prediction, or the probability of --positive, never falls as a numeric `COLUMN` rises; repeatable"),
+	newSetting(predicting, "decreasing", "Decreasing", parseColumn, "refined: it never rises as a numeric `COLUMN` does; repeatable"),
 
 	newSetting(weighing, "weight-column", "WeightColumn", parseText, "the `NAME` of a column of row weights"),
 	newSetting(weighing, "class-weight", "ClassWeights", parseClassWeight, "weigh a class, as `LABEL=X`; repeatable"),
@@ -109,6 +111,9 @@ var settings = []setting{
 	newSetting(oneMethod, "patience", "Patience", whole, "gd, lm: stop after `N` steps without a gain (default auto)"),
 	newSetting(oneMethod, "all-weights", "AllWeights", parseBool, "gd, lm: train the input weights too"),
 }
+
+// parseColumn reads one value of a flag that names several columns.
+func parseColumn(text string) ([]string, error) { return []string{text}, nil }
 
 func loadLayer(path string) (*golearnelm.Layer, error) {
 	m, err := sparsemodel.Load(path)

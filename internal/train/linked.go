@@ -81,6 +81,10 @@ func (m linked) fit(r *run) (*solution, error) {
 	if r.schema.Task() == table.Regression {
 		job.Objective = m.settings.regression(nil) // links know no floor
 	}
+	job.Directions, err = r.inputDirections()
+	if err != nil {
+		return nil, err
+	}
 	job.Hidden, err = m.affordable(r, set.Sample.Sparse.Filled())
 	if err != nil {
 		return nil, err

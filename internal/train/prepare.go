@@ -17,6 +17,7 @@ type preparation func(m Refined, r *run, job *refine.Job) (addition, error)
 
 // preparations run in this order, and their additions in the opposite one. Each has a file of its own.
 var preparations = []preparation{
+	Refined.keepDirections,
 	Refined.chooseObjective,
 	Refined.expose,
 }

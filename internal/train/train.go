@@ -44,6 +44,7 @@ type Job struct {
 	Input     survey.Input
 	Rules     survey.Rules
 	Decision  Decision
+	Monotone  Monotone
 	MaxMemory int64
 	Record    Record
 

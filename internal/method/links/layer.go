@@ -34,8 +34,9 @@ func (f *fit) fitLayer(l *linear) (*layer, error) {
 		Pool: f.Pool, Objective: f.objective, Layout: trainer.NewLayout(), Constants: f.Constants,
 		Data: &trainer.Rows{Lookups: f.lookUps(inputs), Targets: f.t.Data, Offsets: l.scores.Data, Weights: f.weights},
 	}
-	for range inputs { // a row's inputs have a mean squared norm of 1
+	for _, j := range inputs { // a row's inputs have a mean squared norm of 1
 		p.Layout.AddFlag(0, 1/float64(len(inputs)))
+		p.Layout.Constrain(f.direction(j))
 	}
 	held := f.Plan.Held(0)
 	trial := &trainer.Trial{Kept: p.Data.Where(func(i int) bool { return f.Plan.Folds[i] != 0 })}

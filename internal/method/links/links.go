@@ -33,6 +33,8 @@ type Job struct {
 	// Objective must be a sum over the outputs, which treats them all alike.
 	Objective objective.Objective
 	Plan      split.Plan
+	// Directions is nil, or has one for each of the set's inputs.
+	Directions []trainer.Direction
 
 	// Hidden is the most neurons beside the links, up to [MaxHidden]. They must lower
 	// the held-out loss by the share LeastGain.
@@ -77,6 +79,7 @@ type fit struct {
 	*survey.Pool
 	objective *objective.Scaled
 	inputs    *inputs
+	bounds    []bound
 	// The rows' conditioned inputs, their encoded targets, and their weights, of mean 1.
 	x       *csr.Matrix
 	t       dense.Matrix
@@ -140,7 +143,11 @@ func (j Job) prepare(ctx context.Context) (f *fit, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return f, f.condition()
+	if err := f.condition(); err != nil {
+		return nil, err
+	}
+	f.findBounds()
+	return f, nil
 }
 
 // losses returns the weighted value of the objective for each of the listed rows, given their scores.

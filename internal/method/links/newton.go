@@ -51,7 +51,7 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 	p.multiply(scores, beta)
 	sums, work := make([]float64, 2*n+1), dense.New(4, n)
 	gradient, diagonal, direction := sums[:n], sums[n:2*n], dense.Row(work, 3)
-	for range mostSteps {
+	for range mostSteps + 2*len(p.bounds) {
 		clear(sums)
 		sums[2*n] = p.derive(d, scores, 0, changes)
 		for k, i := range p.rows {
@@ -77,7 +77,7 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 			// whole diagonal slows the iteration.
 			diagonal[j] = penalty + diagonalShare*diagonal[j]
 		}
-		if err := p.newtonDirection(work, gradient, diagonal, d.curvatures); err != nil {
+		if err := p.feasibleDirection(work, beta, gradient, diagonal, d.curvatures); err != nil {
 			return err
 		}
 		slope := floats.Dot(gradient, direction)
@@ -89,9 +89,13 @@ func (p ridge) solve(beta []float64, tolerance float64) error {
 		if err != nil {
 			return err
 		}
-		floats.AddScaled(beta, step, direction)
-		floats.AddScaled(scores, step, changes)
-		if -slope/2 <= tolerance*objective {
+		longest, bounded := p.longestStep(beta, direction)
+		floats.AddScaled(beta, min(step, longest), direction)
+		floats.AddScaled(scores, min(step, longest), changes)
+		p.keepSigns(beta)
+		if longest <= step {
+			beta[bounded] = 0
+		} else if -slope/2 <= tolerance*objective {
 			return nil
 		}
 	}

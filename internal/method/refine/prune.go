@@ -133,16 +133,15 @@ func (f *fit) path(l *Layer, moments dense.Matrix) []Point {
 			floats.AddConst(-floats.Sum(dense.Row(b, j))/float64(b.Cols), dense.Row(b, j))
 		}
 	}
-	s := newSelection(moments, b, l.intercept)
+	s := f.newPruner(moments, b, l.intercept)
 	var path []Point
 	for _, size := range f.job.Sizes {
-		for len(s.Chosen) < size && f.Context().Err() == nil && s.add() {
-			continue
-		}
-		if len(path) > 0 && len(s.Chosen) == len(path[len(path)-1].Neurons) {
+		s.grow(size)
+		p := s.point()
+		if len(path) > 0 && (len(p.Neurons) <= len(path[len(path)-1].Neurons) || f.Context().Err() != nil) {
 			break
 		}
-		path = append(path, s.point())
+		path = append(path, p)
 	}
 	return path
 }

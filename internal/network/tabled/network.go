@@ -74,8 +74,14 @@ func (n *Network) activate(s *Scratch, row []float64) (err error) {
 		s.hidden = make([]float64, width)
 	}
 	s.entries, err = n.encoder.Append(s.entries[:0], row)
-	if err == nil {
-		lookup.Activate(s.hidden, s.entries, n.blocks...)
+	if err != nil {
+		return err
 	}
-	return err
+	entries := s.entries
+	if n.firstStep != nil {
+		s.steps = n.appendSteps(s.steps[:0], entries)
+		entries = s.steps
+	}
+	lookup.Activate(s.hidden, entries, n.blocks...)
+	return nil
 }
