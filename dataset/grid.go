@@ -100,6 +100,9 @@ func (c *column) convertCell(r *layout.Row, i int) (uint64, bool) {
 	if v, ok := c.numberIn(r, i); ok && c.kind == Numeric {
 		return math.Float64bits(v), true
 	}
+	if t, ok := r.Time(i); ok && c.kind == Date && len(c.missing) == 0 {
+		return math.Float64bits(c.Dates.Time(t)), true
+	}
 	return c.convert(r.Text(i))
 }
 

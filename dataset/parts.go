@@ -120,11 +120,7 @@ func (ps parts) eachRow(ctx context.Context, head *layout.Layout, visit func(*la
 				r.Line += p.before
 				return visit(r)
 			}
-			joined.Reset(p.before+r.Line, true)
-			for i, text := range r.Cells {
-				joined.Add(p.columns[r.ColumnOf(i)], text)
-			}
-			joined.Numbers, joined.Fault = append(joined.Numbers, r.Numbers...), r.Fault
+			joined.Scatter(r, p.before+r.Line, p.columns)
 			for _, c := range differing {
 				if r.Sparse && !slices.Contains(r.Columns, c.Index) {
 					joined.Add(p.columns[c.Index], c.Omitted)

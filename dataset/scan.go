@@ -109,6 +109,9 @@ func (c *column) observeCell(r *layout.Row, i int) uint64 {
 	if v, ok := c.numberIn(r, i); ok {
 		return c.seen.AddNumber(v, r.Line)
 	}
+	if _, ok := r.Time(i); ok && len(c.missing) == 0 && c.seen.AddTime() {
+		return 0
+	}
 	return c.observe(r.Text(i), r.Line, 1)
 }
 

@@ -70,7 +70,7 @@ func TestNumericClassesAreKeyedByValue(t *testing.T) {
 func TestInvalidOptions(t *testing.T) {
 	var refusals []refusal
 	for name, option := range map[string]dataset.Option{
-		"format": dataset.Format("xlsx"), "encoding": dataset.Encoding("morse"), "separator": dataset.Separator('"'),
+		"format": dataset.Format("xml"), "encoding": dataset.Encoding("morse"), "separator": dataset.Separator('"'),
 		"decimal": dataset.Decimal(';'), "skip": dataset.Skip(-1), "indexes": dataset.Indexes(0),
 		"date-format": dataset.DateFormat("%Y-%m"), "task": dataset.Task("cluster"),
 	} {

@@ -15,8 +15,9 @@ import (
 // A boundField turns one field of a struct into a feature's cell.
 type boundField struct {
 	structs.Field
-	feature field
-	isPlain bool // a number that is its own cell
+	feature   field
+	isPlain   bool      // a number that is its own cell
+	sentinels []float64 // numbers that stand for a missing one
 
 	// The cells of a missing value, of false and true, and of the known categories.
 	missing  float64
@@ -28,6 +29,7 @@ type boundField struct {
 // bindField checks a field against feature j. An error says what the feature is.
 func (m *Model) bindField(j int, f structs.Field) (boundField, error) {
 	b := boundField{Field: f, feature: m.fields[j]}
+	b.sentinels = b.feature.reading.Sentinels()
 	b.missing, _, _ = b.feature.read(cell.Unknown)
 	reading, isNumber := b.feature.reading, f.Kind == structs.Int || f.Kind == structs.Uint || f.Kind == structs.Float
 	switch {
@@ -36,11 +38,11 @@ func (m *Model) bindField(j int, f structs.Field) (boundField, error) {
 		err := b.checkCategories(m.spec.Features[j].Categories)
 		return b, err
 	case !reading.Dates.IsZero():
-		if f.Kind != structs.Time && f.Kind != structs.String {
+		if f.Kind != structs.Time && f.Kind != structs.String && (!isNumber || !reading.Dates.IsUnix()) {
 			return b, errors.New("is a date")
 		}
 	case isNumber:
-		b.isPlain = len(reading.Missing) == 0
+		b.isPlain = len(b.sentinels) == 0
 	case f.Kind != structs.String || reading.Unit == "":
 		return b, errors.New("is a number")
 	}
@@ -97,15 +99,30 @@ func (b *boundField) quickCell(v structs.Value) (_ float64, ok bool) {
 		return b.truths[1], true
 	case b.Kind == structs.Bool:
 		return b.truths[0], true
-	case b.feature.categories == nil && b.Kind == structs.Time:
-		return b.feature.reading.Time(v.Time()), true
 	case b.feature.categories == nil:
-		return b.feature.reading.Value(v.Number(b.Kind)), true
+		return b.numberCell(v)
 	case b.Kind == structs.Int:
 		index, ok := b.byNumber[v.Int()]
 		return index, ok
 	}
 	return 0, false
+}
+
+// numberCell is quickCell for a time, a Unix time, or a number that may stand for a missing one.
+func (b *boundField) numberCell(v structs.Value) (x float64, ok bool) {
+	dates := &b.feature.reading.Dates
+	switch {
+	case b.Kind == structs.Time:
+		x, ok = dates.Time(v.Time()), !v.Time().IsZero()
+	case dates.IsUnix():
+		x, ok = dates.FromUnix(v.Number(b.Kind))
+	default:
+		x, ok = v.Number(b.Kind), true
+	}
+	if slices.Contains(b.sentinels, x) {
+		return math.NaN(), true
+	}
+	return x, ok
 }
 
 // store sets cell j of a row by the text of a value.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // A Row is one row as text. Columns for which it has no cell hold their
@@ -19,12 +20,13 @@ type Row struct {
 	// Fault is why the row cannot be read, under [Hints.KeepGoing]. It may then lack cells.
 	Fault error
 
-	text []byte // of the cells that had to be spelled
+	times []time.Time // like Numbers, up to the last time, and zero for other cells
+	text  []byte      // of the cells that had to be spelled
 }
 
 // Reset starts another row.
 func (r *Row) Reset(line int, sparse bool) {
-	*r = Row{Line: line, Cells: r.Cells[:0], Sparse: sparse, Columns: r.Columns[:0], Numbers: r.Numbers[:0], text: r.text[:0]}
+	*r = Row{Line: line, Cells: r.Cells[:0], Sparse: sparse, Columns: r.Columns[:0], Numbers: r.Numbers[:0], times: r.times[:0], text: r.text[:0]}
 }
 
 // Add appends a cell to a sparse row.

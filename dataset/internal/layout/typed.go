@@ -11,8 +11,8 @@ import (
 	"github.com/golearnelm/elm/internal/data/cell"
 )
 
-// A source with types fills its rows by the methods below. All but numbers become the text that
-// a file would have; a number stays one, since spelling it takes longer than all the rest.
+// A source with types fills its rows by the methods below. A cell means what its text would in a
+// file. Numbers and times are spelled only on demand, since that takes longer than all the rest.
 
 // Number returns the i'th cell, if it came as a number.
 func (r *Row) Number(i int) (float64, bool) {
@@ -22,10 +22,23 @@ func (r *Row) Number(i int) (float64, bool) {
 	return r.Numbers[i], !math.IsNaN(r.Numbers[i])
 }
 
+// Time returns the i'th cell, if it came as a time.
+func (r *Row) Time(i int) (time.Time, bool) {
+	if i >= len(r.times) {
+		return time.Time{}, false
+	}
+	return r.times[i], !r.times[i].IsZero()
+}
+
 // Text returns the i'th cell as text.
 func (r *Row) Text(i int) []byte {
-	if v, ok := r.Number(i); ok && r.Cells[i] == nil {
+	if r.Cells[i] != nil {
+		return r.Cells[i]
+	}
+	if v, ok := r.Number(i); ok {
 		r.Cells[i] = r.keep(cell.AppendNumber(r.text, v))
+	} else if t, ok := r.Time(i); ok {
+		r.Cells[i] = r.keep(cell.AppendTime(r.text, t))
 	}
 	return r.Cells[i]
 }
@@ -35,7 +48,19 @@ func (r *Row) SetNumber(i int, v float64) {
 	for len(r.Numbers) < len(r.Cells) {
 		r.Numbers = append(r.Numbers, math.NaN())
 	}
+	if i < len(r.times) {
+		r.times[i] = time.Time{}
+	}
 	r.Cells[i], r.Numbers[i] = nil, v
+}
+
+// Scatter makes r the sparse row that has the cells of another, in the given columns.
+func (r *Row) Scatter(from *Row, line int, columns []int) {
+	r.Reset(line, true)
+	for i, text := range from.Cells {
+		r.Add(columns[from.ColumnOf(i)], text)
+	}
+	r.Numbers, r.times, r.Fault = append(r.Numbers, from.Numbers...), append(r.times, from.times...), from.Fault
 }
 
 // keep takes r.text with one more cell, and returns that cell.
@@ -105,7 +130,15 @@ func (r *Row) AppendDecimal(text []byte) {
 func (r *Row) AppendBool(b bool) { r.AppendString(strconv.FormatBool(b)) }
 
 // AppendTime appends a time, with the hour of its own zone.
-func (r *Row) AppendTime(t time.Time) { r.appendCell(r.keep(cell.AppendTime(r.text, t)), math.NaN()) }
+func (r *Row) AppendTime(t time.Time) {
+	const first, last = -62_000_000_000, 253_000_000_000 // Unix times within the years of four digits
+	if t.Unix() < first || t.Unix() > last {
+		r.AppendText(r.keep(cell.AppendTime(r.text, t))) // As text, it is refused if it is no date.
+		return
+	}
+	r.times = append(append(r.times, make([]time.Time, len(r.Cells)-len(r.times))...), t)
+	r.AppendMissing()
+}
 
 // SetRows gives a table n rows that are in memory. The function fill appends the cells of one.
 func (l *Layout) SetRows(n int, fill func(r *Row, i int)) {

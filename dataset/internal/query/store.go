@@ -30,10 +30,11 @@ const (
 
 func (s *store) add(r *layout.Row) error {
 	s.row = s.row[:0]
-	for i, text := range r.Cells {
+	for i := range r.Cells {
 		if v, ok := r.Number(i); ok {
 			s.row = binary.LittleEndian.AppendUint64(append(s.row, 0), math.Float64bits(v))
 		} else {
+			text := r.Text(i)
 			s.row = append(binary.AppendUvarint(s.row, uint64(len(text))+1), text...)
 		}
 	}

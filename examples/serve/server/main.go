@@ -1,4 +1,4 @@
-// Server classifies records over HTTP with a model that is built into it. Of this
+// Server classifies flowers over HTTP with a model that is built into it. Of this
 // module it imports only sparsemodel, so it carries neither golearn nor the solvers.
 //
 // From the repository's root:
@@ -6,9 +6,12 @@
 //	go run ./examples/serve/server [-model FILE] [-addr HOST:PORT]
 //	curl 127.0.0.1:8080/predict -d '{"sepal_length": 6.3, "sepal_width": 3.3, "petal_length": 6, "petal_width": 2.5}'
 //
-// A request is a JSON object with a field for each feature, which is null if its value
-// is missing. The answer has the label, each class's probability, and the fields whose
-// category is new to the model.
+// A request is decoded into a struct, which is bound to the model when the server starts.
+// The answer has the label and each class's probability.
+//
+// With -model, the features are not known beforehand, so a request is read as a record: a JSON
+// object with a field for each, which is null if its value is missing. The answer then also
+// has the fields whose category is new to the model.
 package main
 
 import (
@@ -58,8 +61,14 @@ func newServer(path string) (*http.Server, error) {
 	if len(model.Classes()) == 0 {
 		return nil, fmt.Errorf("%s holds a regressor, not a classifier", path)
 	}
+	predict := records(model)
+	if path == "" {
+		if predict, err = flowers(model); err != nil {
+			return nil, err
+		}
+	}
 	mux := http.NewServeMux()
-	mux.Handle("POST /predict", &predictor{model, model.Classes()})
+	mux.Handle("POST /predict", predict)
 	return &http.Server{
 		Handler:        mux,
 		ReadTimeout:    10 * time.Second,

@@ -84,11 +84,16 @@ func TestTheEmbeddedModel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const flower = `{"sepal_length": 6.3, "sepal_width": 3.3, "petal_length": 6, "petal_width": 2.5}`
-	w := httptest.NewRecorder()
-	server.Handler.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/predict", strings.NewReader(flower)))
-	if !strings.Contains(w.Body.String(), `"label":"virginica"`) {
-		t.Errorf("got %d %q", w.Code, w.Body)
+	for body, want := range map[string]string{
+		`{"sepal_length": 6.3, "sepal_width": 3.3, "petal_length": 6, "petal_width": 2.5}`:  `"label":"virginica"`,
+		`{"sepal_length": 5, "sepal_width": null, "petal_length": 1.4, "petal_width": 0.2}`: `"label":"setosa"`,
+		`{"petal_lenght": 1.4}`: "unknown field",
+	} {
+		w := httptest.NewRecorder()
+		server.Handler.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/predict", strings.NewReader(body)))
+		if !strings.Contains(w.Body.String(), want) {
+			t.Errorf("%s: got %d %q", body, w.Code, w.Body)
+		}
 	}
 }
 

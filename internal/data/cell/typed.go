@@ -23,7 +23,6 @@ func AppendNumber(dst []byte, v float64) []byte {
 // AppendTime spells a time as RFC 3339 does, in its own zone, or as a date alone at midnight
 // in UTC. The zero time is a missing cell.
 func AppendTime(dst []byte, t time.Time) []byte {
-	const secondsPerDay = 24 * 60 * 60
 	if t.IsZero() {
 		return dst
 	}
@@ -56,13 +55,4 @@ func Widen(f float32) float64 {
 	var buffer [32]byte
 	v, _ = strconv.ParseFloat(string(strconv.AppendFloat(buffer[:0], v, 'e', -1, 32)), 64)
 	return v
-}
-
-// Time returns the value of a time in a column of dates: that of its text; see [AppendTime].
-func (r Reading) Time(t time.Time) float64 {
-	const secondsPerDay, daysTo1970 = 24 * 60 * 60, 25569
-	if t.IsZero() {
-		return math.NaN()
-	}
-	return (float64(t.Unix())+float64(t.Nanosecond())/1e9)/secondsPerDay + daysTo1970
 }

@@ -48,8 +48,8 @@ func TestATimeHasTheValueOfItsText(t *testing.T) {
 	rng, r := rand.New(rand.NewPCG(1, 2)), Reading{Dates: CommonPatterns[0]}
 	for range 1000 {
 		moment := time.Unix(rng.Int64N(8e9)-4e9, rng.Int64N(1e9)).In(time.FixedZone("", 1800*(rng.IntN(49)-24)))
-		if want, err := r.Number(AppendTime(nil, moment)); err != nil || r.Time(moment) != want {
-			t.Fatalf("%v is %v, but its text %v, %v", moment, r.Time(moment), want, err)
+		if want, err := r.Number(AppendTime(nil, moment)); err != nil || r.Dates.Time(moment) != want {
+			t.Fatalf("%v is %v, but its text %v, %v", moment, r.Dates.Time(moment), want, err)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func Select(t Table, wanted []Column) (Reader, error) {
 	}, nil
 }
 
-// find returns the position of each wanted column.
+// find returns the position of each wanted column. Names may differ as a file's header may.
 func find(columns, wanted []Column) ([]int, error) {
 	position := make(map[string]int, len(wanted))
 	for _, want := range wanted {
@@ -67,11 +67,27 @@ func find(columns, wanted []Column) ([]int, error) {
 	list := make([]int, len(wanted))
 	for k, want := range wanted {
 		list[k] = position[want.Name]
-		if list[k] < 0 {
-			return nil, fmt.Errorf("the data has no column %q", want.Name)
+	}
+	if !slices.Contains(list, -1) {
+		return list, nil
+	}
+	taken := map[int]string{}
+	for k, j := range cell.Match(namesOf(wanted), namesOf(columns)) {
+		name := wanted[k].Name
+		if other, ok := taken[j]; j < 0 || ok && other != name {
+			return nil, fmt.Errorf("the data has no column %q", name)
 		}
+		list[k], taken[j] = j, name
 	}
 	return list, nil
+}
+
+func namesOf(columns []Column) []string {
+	names := make([]string, len(columns))
+	for j, c := range columns {
+		names[j] = c.Name
+	}
+	return names
 }
 
 // translator returns the conversion of the cells of column j to those of the wanted
