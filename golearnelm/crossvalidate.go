@@ -45,8 +45,11 @@ type Validation struct {
 
 	// Folds has the fold of each row of the data, from 0, or −1 if it is not tested.
 	Folds []int
-	// Scores has each fold's accuracy, its micro F1 for several labels, or its RMSE.
+	// Scores has each fold's accuracy, its micro F1 for several labels, or its RMSE. For a
+	// regressor that has a [Figures.Loss], it is that.
 	Scores []float64
+	// Settings are those that the last fold's model records.
+	Settings map[string]string
 	// Reports has the report of each fold's fit.
 	Reports []Report
 }
@@ -96,7 +99,7 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 		return nil, fmt.Errorf("there are %d weights for %d rows", len(o.weights), n)
 	}
 	r.Input.Table, r.Input.Seed = t, seed
-	v, err := newValidator(ctx, r.Input, folds, o.weights)
+	v, err := newValidator(ctx, r.Input, metric.LossOf(r.Record), folds, o.weights)
 	if err != nil {
 		return nil, err
 	}
@@ -117,12 +120,12 @@ func crossValidate(ctx context.Context, e Estimator, g base.FixedDataGrid, folds
 	return v.finish(g)
 }
 
-func newValidator(ctx context.Context, in survey.Input, folds int, weights []float64) (*validator, error) {
+func newValidator(ctx context.Context, in survey.Input, loss metric.Loss, folds int, weights []float64) (*validator, error) {
 	_, targets, err := in.Roles(in.Table)
 	if err != nil {
 		return nil, err
 	}
-	v := &validator{in: in, goal: metric.Goal{Task: in.TaskOf(targets), WeightColumn: in.WeightColumn}}
+	v := &validator{in: in, goal: metric.Goal{Task: in.TaskOf(targets), WeightColumn: in.WeightColumn, Loss: loss}}
 	for _, c := range targets {
 		v.goal.Targets = append(v.goal.Targets, c.Name)
 	}
@@ -203,7 +206,7 @@ func (v *validator) test(f *fitted, held []int) error {
 			dense.Row(v.predicted.Numbers, i)[column] = dense.Row(own.Numbers, k)[j]
 		}
 	}
-	v.last = f.Model
+	v.last, v.Settings = f.Model, f.Model.Settings()
 	v.goal.Positive, _ = f.Model.Threshold()
 	v.Reports, v.Scores = append(v.Reports, f.report()), append(v.Scores, v.tally(held).Score())
 	return nil

@@ -37,6 +37,10 @@ type Figures struct {
 	MicroF1, MacroF1, HammingLoss float64
 	// RMSE, MAE and R2 are those of the functions of those names.
 	RMSE, MAE, R2 float64
+	// Loss is the mean deviance, pinball loss or absolute error of a [RefinedRegressor] that was
+	// trained on that, and is 0 for SquaredLoss. The baseline's is that of the rows' mean rate
+	// or quantile, times any exposure.
+	Loss float64
 }
 
 // An Evaluation compares predictions with the truth.
@@ -174,6 +178,9 @@ func newEvaluation(t *metric.Tally) *Evaluation {
 	switch t.Task {
 	case table.Regression:
 		e.Figures, e.Baseline = errorFigures(metric.Summarise(t.Residuals...)), errorFigures(metric.Baseline(t.Residuals...))
+		if !t.Loss.IsZero() {
+			e.Loss, e.Baseline.Loss = t.OwnLoss()
+		}
 	case table.MultiLabel:
 		e.Figures, e.Baseline = labelFigures(t.Labels.Figures()), labelFigures(t.Labels.Baseline())
 	case table.Classification:

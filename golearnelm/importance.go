@@ -17,7 +17,7 @@ import (
 )
 
 // Importances tell how much a model relies on each of its features. The error is a
-// regressor's RMSE, or a classifier's Brier score; see [Figures].
+// regressor's Loss if it has one, and otherwise its RMSE, or a classifier's Brier score; see [Figures].
 type Importances struct {
 	// Error is that of the model on so many Rows, as they are.
 	Error float64

@@ -51,6 +51,9 @@ func defaultQuantity() QuantitySettings { return QuantitySettings{TweediePower: 
 // quantity returns the objective, which is nil for the squared loss.
 func (r *recipe) quantity(s QuantitySettings) objective.Objective {
 	r.Input.Exposure = s.ExposureColumn
+	if s.ExposureColumn != "" {
+		r.Rules.Quantities = append(r.Rules.Quantities, s.ExposureColumn)
+	}
 	r.record("exposure_column", s.ExposureColumn)
 	if s.Loss == SquaredLoss {
 		return nil

@@ -100,6 +100,10 @@ func cellsFor(m *sparsemodel.Model, given columns) columns {
 		switch {
 		case len(f.Categories) > 0:
 			cells[f.Name] = categoryCells(r, f.Categories)
+		case f.Name == m.Exposure():
+			for range numberCells(r, r.Float64) {
+				cells[f.Name] = append(cells[f.Name], 0.01+r.ExpFloat64())
+			}
 		case given[f.Name] != nil:
 			cells[f.Name] = given[f.Name]
 		case len(f.Tables) > 0:

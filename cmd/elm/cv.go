@@ -67,7 +67,7 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	goal := metric.Goal{Task: task, Targets: namesOf(targetsOf(summary)), Classes: outcome.Classes, Positive: outcome.Positive}
+	goal := metric.Goal{Task: task, Targets: namesOf(targetsOf(summary)), Classes: outcome.Classes, Positive: outcome.Positive, Loss: metric.LossOf(outcome.Settings)}
 	goal.WeightColumn, _ = v.model.given["weight-column"].(string)
 	t, err := compare(outcome, goal)
 	if err != nil {
@@ -81,7 +81,11 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	r.Group, _ = v.model.given["group"].(string)
 	r.Time, _ = v.model.given["time"].(string)
 	for k, report := range outcome.Reports {
-		r.PerFold = append(r.PerFold, fold{newHeldOut(task, outcome.Scores[k]), report.Neurons})
+		score := newHeldOut(task, outcome.Scores[k])
+		if !goal.Loss.IsZero() {
+			score = heldOut{Loss: new(number(outcome.Scores[k]))}
+		}
+		r.PerFold = append(r.PerFold, fold{score, report.Neurons})
 	}
 	v.noteFolds(outcome.Reports)
 	for _, note := range outcome.Notes {
@@ -109,7 +113,9 @@ func (v *validation) noteFolds(reports []golearnelm.Report) {
 // compare tallies the predictions of a cross-validation.
 func compare(outcome *golearnelm.Validation, goal metric.Goal) (*metric.Tally, error) {
 	truth, _, errTruth := truthOf(outcome.Tested, goal, 0)
-	answers, _, err := truthOf(outcome.Predictions, goal, 0)
+	plain := goal
+	plain.Loss = metric.Loss{} // the predictions have no exposures
+	answers, _, err := truthOf(outcome.Predictions, plain, 0)
 	if err := cmp.Or(errTruth, err); err != nil {
 		return nil, err
 	}
@@ -127,6 +133,7 @@ type heldOut struct {
 	Accuracy *number `json:"accuracy,omitempty"`
 	MicroF1  *number `json:"micro_f1,omitempty"`
 	RMSE     *number `json:"rmse,omitempty"`
+	Loss     *number `json:"loss,omitempty"`
 }
 
 func newHeldOut(task table.Task, score float64) heldOut {
@@ -145,6 +152,9 @@ func (h heldOut) text() (name, value string) {
 	}
 	if h.MicroF1 != nil {
 		return "micro F1", h.MicroF1.String()
+	}
+	if h.Loss != nil {
+		return "loss", h.Loss.String()
 	}
 	return "RMSE", h.RMSE.String()
 }

@@ -46,6 +46,9 @@ func (s *shuffling) run(ctx context.Context, args []string) error {
 	if table.TaskOf(m) != table.Regression {
 		r.Measure, r.name = "brier", "Brier score"
 	}
+	if loss := goalOf(m).Loss; !loss.IsZero() {
+		r.Measure, r.name = "loss", loss.Name
+	}
 	var names []string
 	for _, c := range found.Columns {
 		names = append(names, c.Name)

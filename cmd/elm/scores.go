@@ -19,6 +19,8 @@ type scores struct {
 	*classDetails
 	PerTarget []targetScores `json:"per_target,omitempty"`
 	PerLabel  []classScore   `json:"per_label,omitempty"`
+
+	lossName string // of the model's own loss, if it has one
 }
 
 // totals has the figures over all rows, as far as they suit the task.
@@ -26,6 +28,8 @@ type totals struct {
 	*labelScores
 	*classScores
 	*errorScores
+	// Loss is the model's own, if that is not the squared error.
+	Loss *number `json:"loss,omitempty"`
 }
 
 type classScores struct {
@@ -90,6 +94,10 @@ func newScores(t *metric.Tally, unlabelled int) scores {
 	case table.Regression:
 		s.errorScores = newErrorScores(metric.Summarise(t.Residuals...))
 		s.Baseline.errorScores = newErrorScores(metric.Baseline(t.Residuals...))
+		if !t.Loss.IsZero() {
+			model, baseline := t.OwnLoss()
+			s.lossName, s.Loss, s.Baseline.Loss = t.Loss.Name, new(number(model)), new(number(baseline))
+		}
 		for k, name := range t.Targets {
 			s.PerTarget = append(s.PerTarget, targetScores{name, newErrorScores(metric.Summarise(t.Residuals[k]))})
 		}
@@ -137,6 +145,11 @@ func (s *scores) writeTotals(p *page) {
 
 func (s *scores) writeErrorTotals(p *page) {
 	p.row()
+	if s.Loss != nil {
+		p.row("", "model", "the best constant")
+		p.row(s.lossName, *s.Loss, *s.Baseline.Loss)
+		p.row()
+	}
 	p.row("", "model", "the mean")
 	p.row("RMSE", s.RMSE, s.Baseline.RMSE)
 	p.row("MAE", s.MAE, s.Baseline.MAE)

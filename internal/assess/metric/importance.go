@@ -30,7 +30,8 @@ type Importance struct {
 	Growth, Deviation float64
 }
 
-// A Shuffler measures importances. The error is a regression's RMSE, or else the Brier score.
+// A Shuffler measures importances. The error is a regression's own loss or RMSE, or else the
+// Brier score.
 type Shuffler struct {
 	Goal
 	// Predict returns a regression's predictions, or else the probabilities.
@@ -201,10 +202,13 @@ func (s *Shuffler) lossesWith(rows []int, column int) (losses []float64, err err
 	return losses, nil
 }
 
-// lossOf returns a row's squared error: of its targets, or of its probabilities.
+// lossOf returns a row's loss or squared error: of its targets, or of its probabilities.
 func (s *Shuffler) lossOf(i int, predicted []float64) (sum float64) {
 	if s.Task == table.Classification {
 		return brier(s.classes[i], predicted)
+	}
+	if !s.Loss.IsZero() {
+		return s.Loss.Of(dense.Row(s.truth.Numbers, i), predicted)
 	}
 	for k, actual := range dense.Row(s.truth.Numbers, i) {
 		if s.Task == table.MultiLabel {
@@ -217,7 +221,7 @@ func (s *Shuffler) lossOf(i int, predicted []float64) (sum float64) {
 
 // errorAt returns the error for a mean of the rows' losses.
 func (s *Shuffler) errorAt(loss float64) float64 {
-	if s.Task == table.Regression {
+	if s.Task == table.Regression && s.Loss.IsZero() {
 		return math.Sqrt(loss)
 	}
 	return loss

@@ -34,6 +34,8 @@ type Tally struct {
 	Confusion     *Confusion
 	Probabilities *Probabilities
 	Labels        *Labels
+
+	losses losses
 }
 
 // NewTally returns an empty tally. Its Positive is empty unless there are two classes.
@@ -68,6 +70,9 @@ func (t *Tally) Add(truth Truth, p Predictions) {
 			for k, actual := range dense.Row(truth.Numbers, i) {
 				t.Residuals[k].Add(actual, predicted[k], weight)
 			}
+			if !t.Loss.IsZero() {
+				t.losses.add(t.Loss, truth, i, predicted)
+			}
 		case table.MultiLabel:
 			t.Labels.Add(dense.Row(truth.Numbers, i), predicted, weight)
 		case table.Classification:
@@ -83,14 +88,17 @@ func (t *Tally) Add(truth Truth, p Predictions) {
 	}
 }
 
-// Score returns the one figure by which the task is judged: the RMSE, the accuracy, or
-// the micro F1.
+// Score returns the one figure by which the task is judged: the accuracy, the micro F1,
+// the goal's own loss, or else the RMSE.
 func (t *Tally) Score() float64 {
 	switch t.Task {
 	case table.Classification:
 		return t.Confusion.Accuracy()
 	case table.MultiLabel:
 		return t.Labels.Figures().MicroF1
+	}
+	if !t.Loss.IsZero() {
+		return t.losses.sum / t.losses.weight
 	}
 	return Summarise(t.Residuals...).RMSE
 }

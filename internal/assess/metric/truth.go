@@ -24,6 +24,7 @@ type Goal struct {
 	// WeightColumn names the column of weights. If a table lacks it, the default one serves
 	// or, without that, each row has the weight 1.
 	WeightColumn string
+	Loss         Loss
 }
 
 // A Model is a trained model, as far as that shows its goal.
@@ -39,7 +40,7 @@ func GoalOf(m Model, missing []string) Goal {
 	positive, _ := m.Threshold()
 	return Goal{
 		Task: table.TaskOf(m), Targets: m.Targets(), Classes: m.Classes(), Positive: positive,
-		Missing: missing, WeightColumn: m.Settings()["weight_column"],
+		Missing: missing, WeightColumn: m.Settings()["weight_column"], Loss: LossOf(m.Settings()),
 	}
 }
 
@@ -51,6 +52,8 @@ type Truth struct {
 	Labels []string
 	// Weights has 0 for a row that does not count, such as one that lacks a target.
 	Weights []float64
+	// Exposures is nil unless the goal's loss has them.
+	Exposures []float64
 }
 
 // Counted lists the rows of positive weight.
@@ -65,7 +68,7 @@ func (t Truth) Counted() (rows []int) {
 
 // Pick returns the listed rows.
 func (t Truth) Pick(rows []int) Truth {
-	return Truth{dense.PickRows(t.Numbers, rows), dense.Pick(t.Labels, rows), dense.Pick(t.Weights, rows)}
+	return Truth{dense.PickRows(t.Numbers, rows), dense.Pick(t.Labels, rows), dense.Pick(t.Weights, rows), dense.Pick(t.Exposures, rows)}
 }
 
 // Read returns the truth of each row of a table, and the number of them that lack a
@@ -106,7 +109,8 @@ func (g Goal) Read(t table.Table, before int, factors []float64) (truth Truth, u
 			unlabelled++
 		}
 	}
-	return truth, unlabelled, nil
+	err = g.Loss.read(&truth, t, g.Targets, before)
+	return truth, unlabelled, err
 }
 
 func columnIndex(t table.Table, name string) int {
