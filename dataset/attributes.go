@@ -20,6 +20,7 @@ func (t *table) recordReadings() {
 	file := cell.Reading{
 		Missing:      t.settings.Missing,
 		DecimalComma: slices.ContainsFunc(kept, func(c *column) bool { return c.decimal == ',' }),
+		NoteRows:     t.head.NoteRows,
 		ExtraColumns: t.head.Named && len(kept) < len(t.columns),
 	}
 	file.Grouped = slices.ContainsFunc(kept, func(c *column) bool {

@@ -233,7 +233,7 @@ func ForModel(schema Schema) Option {
 		s.schema, s.Features, s.Categories = &schema, namesOf(schema.Features), map[string]bool{}
 		s.Targets = namesOf(schema.Targets)
 		positions, _ := trainingPositions(schema.Features)
-		s.Positional, s.DecimalComma = positions != nil, schema.DecimalComma
+		s.Positional, s.DecimalComma, s.NoteRows = positions != nil, schema.DecimalComma, schema.NoteRows
 		for _, field := range slices.Concat(schema.Features, schema.Targets) {
 			s.Percentages = s.Percentages || field.Unit == "%"
 			for _, category := range field.Categories {

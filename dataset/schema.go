@@ -29,6 +29,9 @@ type Schema struct {
 	// use. In a file without names, one more than the features may then be one of
 	// those, and is taken for the target only if it holds the model's classes.
 	ExtraColumns bool
+	// NoteRows tells that the training file had rows of units or notes below its header. Such
+	// rows are then skipped as they were in training.
+	NoteRows bool
 	// Training tells that the model is to learn from the file. That must then have the
 	// targets, rows without them are skipped, and new categories get no notice.
 	Training bool

@@ -21,7 +21,7 @@ var knownParts = []string{
 
 	// The graph is in float64 whatever the precision, and takes numbers that are
 	// already read.
-	"Precision", "Reading.Grouped", "Reading.Units", "Reading.ExtraColumns",
+	"Precision", "Reading.Grouped", "Reading.Units", "Reading.ExtraColumns", "Reading.NoteRows",
 	// These change no prediction.
 	"NumericClasses", "Settings", "Spreads", "Widenings", "Reaches", "Features.Typical",
 }

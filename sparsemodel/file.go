@@ -3,6 +3,7 @@ package sparsemodel
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/james-bowman/sparse"
 
@@ -15,8 +16,7 @@ import (
 // earlier version.
 var format = wire.Format[Spec]{
 	Name: "model", Magic: "ELMMODEL", Core: layoutCore,
-	Sections: append(encode.Sections((*Spec).encoded),
-		cell.Section(func(s *Spec) *cell.Readings { return (*cell.Readings)(&s.Reading) }),
+	Sections: append(slices.Concat(encode.Sections((*Spec).encoded), cell.Sections((*Spec).readings)),
 		precisionSection,
 		kneeSection,
 		thresholdSection,
@@ -31,6 +31,8 @@ var format = wire.Format[Spec]{
 		settingsSection,
 	),
 }
+
+func (s *Spec) readings() *cell.Readings { return (*cell.Readings)(&s.Reading) }
 
 // encoded returns the spec's own features, as package encode sees them.
 func (s *Spec) encoded() []*encode.Feature {

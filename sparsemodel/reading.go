@@ -25,6 +25,8 @@ type Reading struct {
 	Units map[string]string
 	// ExtraColumns tells that the file also had columns that the model does not use.
 	ExtraColumns bool
+	// NoteRows tells that the file had rows of units or notes below its header.
+	NoteRows bool
 }
 
 func (r Reading) clone() Reading { return Reading(cell.Readings(r).Clone()) }

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/golearnelm/elm/dataset"
-	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -44,7 +43,6 @@ func newModelSummary(m *sparsemodel.Model) modelSummary {
 	maps.Copy(s.Settings, m.Settings())
 	s.Model = s.Settings["method"]
 	delete(s.Settings, "method")
-	delete(s.Settings, cell.ReadingsKey)
 	return s
 }
 

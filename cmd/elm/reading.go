@@ -15,7 +15,7 @@ func optionsFor(m *sparsemodel.Model, weights string) []dataset.Option {
 
 func schemaOf(m *sparsemodel.Model) dataset.Schema {
 	r := m.Reading()
-	schema := dataset.Schema{DecimalComma: r.DecimalComma, Grouped: r.Grouped, ExtraColumns: r.ExtraColumns}
+	schema := dataset.Schema{DecimalComma: r.DecimalComma, Grouped: r.Grouped, ExtraColumns: r.ExtraColumns, NoteRows: r.NoteRows}
 	field := func(name string, categories []string) dataset.Field {
 		return dataset.Field{Name: name, Categorical: len(categories) > 0, Categories: categories, DateFormat: r.Dates[name], Unit: r.Units[name]}
 	}

@@ -24,6 +24,7 @@ func (f *findings) readings() (all cell.Readings) {
 func (f *findings) layoutReadings(c *wire.Codec) {
 	all := f.readings()
 	all.Layout(c)
+	c.Bool(&all.NoteRows)
 	if c.Reading() {
 		f.setReadings(all)
 	}

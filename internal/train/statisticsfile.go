@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/golearnelm/elm/internal/assess/interval"
 	"github.com/golearnelm/elm/internal/data/cell"
@@ -20,8 +21,10 @@ import (
 // earlier version.
 var statisticsFormat = wire.Format[stored]{
 	Name: "statistics", Magic: "ELMSTATS", Core: layoutCore,
-	Sections: append(encode.Sections((*stored).encoded), statisticsSections...),
+	Sections: slices.Concat(encode.Sections((*stored).encoded), cell.Sections((*stored).readings), statisticsSections),
 }
+
+func (s *stored) readings() *cell.Readings { return &s.schema.Readings }
 
 func (s *stored) encoded() []*encode.Feature {
 	features := make([]*encode.Feature, len(s.features))
@@ -32,7 +35,6 @@ func (s *stored) encoded() []*encode.Feature {
 }
 
 var statisticsSections = []wire.Section[stored]{
-	cell.Section(func(s *stored) *cell.Readings { return &s.schema.Readings }),
 	precisionSection, labelsSection, {
 		Name:   "knee",
 		Needed: func(s *stored) bool { return s.steepening != 0 },

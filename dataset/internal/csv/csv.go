@@ -47,6 +47,7 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 	var header [][]byte
 	if h.named {
 		if h.data > h.first+1 {
+			l.NoteRows = true
 			l.Notes.Add("skipped %s of units or notes below the header, from line %d", layout.Count(h.data-h.first-1, "row"), s.rows[h.first+1].Line)
 		}
 		values, words := finder.inNumericColumns(h.first)

@@ -140,7 +140,7 @@ func (f *headFinder) isUnits(i int) bool {
 	if values > 0 || words < 2 || !fits(f.rows[i].Cells, f.width) {
 		return false
 	}
-	return f.hasOnlyUnits(i) || f.hints.Features == nil && f.recurring(i) == 0
+	return f.hasOnlyUnits(i) || (f.hints.Features == nil || f.hints.NoteRows && !f.hasCategory(&f.rows[i])) && f.recurring(i) == 0
 }
 
 // locate finds the table's first row, and is sure if that is clearly a header.

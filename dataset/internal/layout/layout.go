@@ -51,6 +51,7 @@ type Hints struct {
 	Targets      []string        // of the model
 	Positional   bool            // the model's training file had no header
 	DecimalComma bool            // that file had decimal commas
+	NoteRows     bool            // and rows of units or notes below its header
 	Percentages  bool            // it had numbers with the unit %
 	Categories   map[string]bool // of all the model's columns
 }
@@ -61,6 +62,7 @@ type Layout struct {
 	Weighted   bool // the last column is added, for weights that rows may have
 	Thinned    bool // some LIBSVM indexes have no column
 	Named      bool // the file names its columns
+	NoteRows   bool // rows of units or notes below those names are skipped
 	MultiLabel bool // its rows have lists of labels, each of which is an output column
 	Separator  byte // of a CSV file, and 0 for the other formats
 	Decimal    byte // 0 if the cells must tell

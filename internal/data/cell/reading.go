@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 )
 
 // A Reading is how the cells of a column were written in training, and so how
@@ -17,6 +16,7 @@ type Reading struct {
 	DecimalComma bool
 	Grouped      bool // the other mark stood between thousands
 	ExtraColumns bool // the file had columns that were left out
+	NoteRows     bool // the file had rows of units or notes below its header
 	// Quantity tells that the user named the column as numbers, so it is no mere counter. A model does not keep it.
 	Quantity bool
 	// Notices are what the reader noted of the whole file. A model does not keep them.
@@ -25,7 +25,7 @@ type Reading struct {
 
 // IsZero reports whether there is nothing to remember.
 func (r Reading) IsZero() bool {
-	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && !r.Quantity
+	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && !r.NoteRows && !r.Quantity
 }
 
 // Mark returns the decimal mark.
@@ -61,8 +61,10 @@ func (r Reading) Category(known Categories, text string) (index float64, unseen 
 // Value returns a number that did not come as text, or NaN if it is one of the
 // missing words. In a column of Unix times, such a time gives its date.
 func (r Reading) Value(v float64) float64 {
-	if slices.Contains(r.Sentinels(), v) {
-		return math.NaN()
+	for _, word := range r.Missing {
+		if sentinel, ok := r.sentinel(word); ok && v == sentinel {
+			return math.NaN()
+		}
 	}
 	if days, ok := r.Dates.FromUnix(v); ok {
 		return days
@@ -73,16 +75,22 @@ func (r Reading) Value(v float64) float64 {
 // Sentinels returns the values that the missing words would have in the column, such as those
 // of "-999" and "1900-01-01".
 func (r Reading) Sentinels() (values []float64) {
-	words := r.Missing
-	r.Missing = nil
-	for _, word := range words {
-		if v, ok := ParsePlain([]byte(word), r.Mark()); ok {
-			values = append(values, v)
-		} else if v, err := r.Number([]byte(word)); err == nil && !math.IsNaN(v) {
+	for _, word := range r.Missing {
+		if v, ok := r.sentinel(word); ok {
 			values = append(values, v)
 		}
 	}
 	return values
+}
+
+func (r Reading) sentinel(word string) (float64, bool) {
+	if v, ok := ParsePlain([]byte(word), r.Mark()); ok || word == "" {
+		return v, ok
+	}
+	if !r.Dates.IsZero() {
+		return r.Dates.OrClear().Parse([]byte(word))
+	}
+	return 0, false
 }
 
 // Number returns the value of a number, a quantity or a date, or NaN for a missing

@@ -8,9 +8,6 @@ import (
 	"github.com/golearnelm/elm/internal/wire"
 )
 
-// ReadingsKey was the entry of the settings that held the [Readings] in versions 1 and 2.
-const ReadingsKey = "reading"
-
 // Readings hold the [Reading] of each column of a table. sparsemodel.Reading,
 // which converts to it, documents the fields.
 type Readings struct {
@@ -20,13 +17,14 @@ type Readings struct {
 	Dates        map[string]string
 	Units        map[string]string
 	ExtraColumns bool
+	NoteRows     bool
 }
 
 // Of returns the reading of a column.
 func (rs Readings) Of(column string) Reading {
 	return Reading{
 		Missing: rs.Missing, Unit: rs.Units[column], Dates: patternOf(rs.Dates[column]),
-		DecimalComma: rs.DecimalComma, Grouped: rs.Grouped, ExtraColumns: rs.ExtraColumns,
+		DecimalComma: rs.DecimalComma, Grouped: rs.Grouped, ExtraColumns: rs.ExtraColumns, NoteRows: rs.NoteRows,
 	}
 }
 
@@ -38,6 +36,7 @@ func (rs *Readings) Add(column string, r Reading) {
 		}
 	}
 	rs.DecimalComma, rs.Grouped, rs.ExtraColumns = rs.DecimalComma || r.DecimalComma, rs.Grouped || r.Grouped, rs.ExtraColumns || r.ExtraColumns
+	rs.NoteRows = rs.NoteRows || r.NoteRows
 	setOnce(&rs.Dates, column, r.Dates.String())
 	setOnce(&rs.Units, column, r.Unit)
 }
@@ -68,9 +67,6 @@ func (rs Readings) Check() error {
 	return nil
 }
 
-// IsZero reports whether there is nothing to remember.
-func (rs Readings) IsZero() bool { return rs.Of("").IsZero() && len(rs.Dates)+len(rs.Units) == 0 }
-
 // Layout visits the readings. It is part of the file formats, so a new field needs a section
 // of its own.
 func (rs *Readings) Layout(c *wire.Codec) {
@@ -86,11 +82,18 @@ func (rs *Readings) Layout(c *wire.Codec) {
 	}
 }
 
-// Section returns the section of a model or statistics file that holds its readings.
-func Section[T any](readings func(*T) *Readings) wire.Section[T] {
-	return wire.Section[T]{
-		Name:   "reading",
-		Needed: func(v *T) bool { return !readings(v).IsZero() },
+// Sections returns the sections of a model or statistics file that hold its readings.
+func Sections[T any](readings func(*T) *Readings) []wire.Section[T] {
+	return []wire.Section[T]{{
+		Name: "reading",
+		Needed: func(v *T) bool {
+			rs := readings(v)
+			return len(rs.Missing)+len(rs.Dates)+len(rs.Units) > 0 || rs.DecimalComma || rs.Grouped || rs.ExtraColumns
+		},
 		Layout: func(c *wire.Codec, v *T) { readings(v).Layout(c) },
-	}
+	}, {
+		Name: "note_rows", Skippable: true,
+		Needed: func(v *T) bool { return readings(v).NoteRows },
+		Layout: func(c *wire.Codec, v *T) { c.Bool(&readings(v).NoteRows) },
+	}}
 }
