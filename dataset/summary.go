@@ -36,9 +36,11 @@ type Summary struct {
 	// Classes lists the target's classes, and is empty for regression.
 	//
 	// Unless [Task] says otherwise, one categorical target has classes, and so
-	// has one numeric target whose values are whole and repeat: up to 20 values
-	// with at least two rows for each on average, or up to 1000 consecutive
-	// values that are about equally common.
+	// has one numeric target with two whole values. More whole values that repeat
+	// are a quantity if they are round, or if their rows thin out smoothly towards
+	// an end, as a score's or a count's do. They are classes if their rows are about
+	// even, or rise and fall at random. A name that ends in a word such as "class"
+	// or "score" decides before that.
 	Classes []Class
 	// MultiLabel tells that each target is a label that a row has or not: because
 	// [Task] says so, or because a LIBSVM file has lists of labels.

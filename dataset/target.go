@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
-	"github.com/golearnelm/elm/dataset/internal/profile"
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
 )
@@ -36,7 +35,7 @@ func (t *table) settleTargets() error {
 		return fmt.Errorf("the target, %v, has more than the limit of %d classes", c, maxForcedCategories)
 	case !c.seen.Labels.Full:
 		rows := c.rowsByValue()
-		if t.settings.task == taskClassify || c.kind == Numeric && areClasses(rows) {
+		if t.settings.task == taskClassify || c.kind == Numeric && areClasses(c.Name, rows) {
 			t.numberClasses(c, rows)
 		}
 	}
@@ -118,23 +117,4 @@ func (c *column) rowsByValue() map[float64]int {
 		}
 	}
 	return rows
-}
-
-// areClasses applies the rule that is stated at Summary.Classes.
-func areClasses(rows map[float64]int) bool {
-	values, counts := slices.Collect(maps.Keys(rows)), slices.Collect(maps.Values(rows))
-	if len(values) == 0 || !cell.AllWhole(values) {
-		return false
-	}
-	if len(values) <= profile.FewValues {
-		total := 0
-		for _, n := range counts {
-			total += n
-		}
-		return len(values) <= 2 || total >= 2*len(values)
-	}
-	// Counts and measurements have rare values at their ends; numbered classes do not.
-	consecutive := slices.Max(values)-slices.Min(values) == float64(len(values)-1)
-	rarest := slices.Min(counts)
-	return consecutive && rarest >= 5 && slices.Max(counts) <= 2*rarest
 }
