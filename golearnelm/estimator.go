@@ -46,10 +46,13 @@ func newFitted(outcome *train.Fitted, softScores bool) *fitted {
 	readings := cell.Readings(m.Reading())
 	features := m.Features()
 	f.features = make([]table.Column, 0, len(features))
-	for _, feature := range features {
+	for j, feature := range features {
 		f.features = append(f.features, table.Column{
 			Name: feature.Name, Categorical: len(feature.Categories) > 0, Categories: feature.Categories, Reading: readings.Of(feature.Name),
 		})
+		if len(feature.Categories) > 0 {
+			f.features[j].Store = table.StoreOf(m, j)
+		}
 	}
 	return f
 }

@@ -51,7 +51,7 @@ func ImportanceOn(ctx context.Context, m *sparsemodel.Model, data Data, seed int
 	if err != nil {
 		return nil, err
 	}
-	o, set := collect(options), metric.NewTestSet(len(f.features), survey.Random(seed, survey.ForFolds))
+	o, set := collect(options), metric.NewTestSet(m.Width(), survey.Random(seed, survey.ForFolds))
 	err = f.eachTruth(ctx, data, o, func(t table.Table, before int, truth metric.Truth) error {
 		read, err := f.checkedReader(t, before)
 		if err != nil {
@@ -63,7 +63,7 @@ func ImportanceOn(ctx context.Context, m *sparsemodel.Model, data Data, seed int
 		return nil, prefixed(err)
 	}
 	all := &Importances{Rows: set.Rows()}
-	shuffler := metric.Shuffler{Goal: f.goal(), Predict: f.predictFilled, Next: func(done, total int) error {
+	shuffler := metric.Shuffler{Goal: f.goal(), Features: f.features, Predict: f.predictFilled, Next: func(done, total int) error {
 		if o.progress != nil {
 			o.progress(Progress{"shuffling", done, total})
 		}

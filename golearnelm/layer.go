@@ -51,12 +51,16 @@ func NewLayer(g Activation, weights mat.Matrix, biases []float64) (*Layer, error
 }
 
 // LayerOf returns the surviving neurons of any model, with its encoding of the features.
-// Data for that layer needs those features, by name, and may have any targets.
+// Data for that layer needs those features, by name, and may have any targets. A model
+// with a feature that is [sparsemodel.Model.Scored] is refused.
 func LayerOf(m *sparsemodel.Model) (*Layer, error) {
 	if m.Neurons() == 0 {
 		return nil, errors.New("golearnelm: the model has no neurons")
 	}
 	spec := m.Spec()
+	if len(spec.Lexicon.Scores) > 0 {
+		return nil, errors.New("golearnelm: the layer reads scores of texts or codes, which hold only for the targets that they were learnt from")
+	}
 	features := make([]encode.Feature, len(spec.Features))
 	for j, f := range spec.Features {
 		features[j] = encode.Feature(f)

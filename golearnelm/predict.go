@@ -119,7 +119,7 @@ func (f *fitted) apply(t table.Table, rows []int, kind outputKind) (dense.Matrix
 		n, row = len(rows), func(i int) int { return rows[i] }
 	}
 	batch, outputs := kind(f.Model)
-	out, width := dense.New(n, outputs), len(f.features)
+	out, width := dense.New(n, outputs), f.Model.Width()
 	err = table.Chunks(n, encode.BlockRows(width), func(_, lo, hi int) error {
 		buffer := cellBuffers.Get().(*[]float64)
 		defer cellBuffers.Put(buffer)

@@ -14,14 +14,17 @@ import (
 
 // addInputs declares an input for each feature, and returns each one's cells: rows × 1
 // numbers, or a vector of the indexes of categories, in which the number of categories
-// stands for an unseen one.
+// stands for an unseen one, or a vector of the texts that are scored.
 func (g *graph) addInputs(m *sparsemodel.Model) []value {
 	features, readings := m.Features(), cell.Readings(m.Reading())
 	cells := make([]value, len(features))
 	for j, f := range features {
-		if len(f.Categories) > 0 {
+		switch {
+		case len(f.Categories) > 0 && m.Scored(j):
+			cells[j] = g.textInput(f.Name)
+		case len(f.Categories) > 0:
 			cells[j] = g.categoryInput(f, readings.Missing, func(text string) float64 { return m.Category(j, text) })
-		} else {
+		default:
 			cells[j] = g.numberInput(f.Name, readings.Of(f.Name))
 		}
 	}
@@ -60,14 +63,19 @@ func (g *graph) categoryInput(f sparsemodel.Feature, missing []string, find func
 			}
 		}
 	}
+	text := g.input(f.Name, "a category; an empty or unseen one is missing", stringType)
+	return g.indexOf(index, len(f.Categories), g.op("Squeeze", text, g.integers(1)))
+}
+
+// indexOf looks each of some texts up.
+func (g *graph) indexOf(index map[string]int, otherwise int, texts value) value {
 	keys := slices.Sorted(maps.Keys(index))
 	indexes := make([]int, len(keys))
 	for k, key := range keys {
 		indexes[k] = index[key]
 	}
-	text := g.input(f.Name, "a category; an empty or unseen one is missing", stringType)
-	return g.node(mlDomain, "LabelEncoder", []value{g.op("Squeeze", text, g.integers(1))},
-		stringsAttribute("keys_strings", keys), intsAttribute("values_int64s", indexes), intAttribute("default_int64", len(f.Categories)))
+	return g.node(mlDomain, "LabelEncoder", []value{texts},
+		stringsAttribute("keys_strings", keys), intsAttribute("values_int64s", indexes), intAttribute("default_int64", otherwise))
 }
 
 // spellings returns the likely forms of a category. Those of a code include what Python

@@ -1,6 +1,6 @@
 // Package onnx writes a trained model as an ONNX file, so that programs in other
-// languages can run it. The file has the encoding of the cells too, and uses only
-// standard operators, in float64.
+// languages can run it. The file has the encoding of the cells too, and uses
+// standard operators, in float64. Only texts and scored codes need two of ONNX Runtime's own.
 //
 // There is an input for each feature, by its name, with the shape rows × 1: a double,
 // or a string for a category. NaN, an empty string and an unseen category are
@@ -30,9 +30,9 @@ func Marshal(m *sparsemodel.Model) ([]byte, error) {
 		names[j] = f.Name
 	}
 	g := newGraph(names)
-	scores := g.inBlocks(g.addInputs(m), m.Outputs(), func(body *graph, cells []value) value { return body.scores(spec, cells) })
+	scores := g.inBlocks(g.addInputs(m), m.Outputs(), func(body *graph, cells []value) value { return body.scores(spec, body.withScores(spec, cells)) })
 	g.addOutputs(table.TaskOf(m), spec, scores)
-	file := modelProto(g)
+	file := modelProto(g, len(spec.Lexicon.Scores) > 0)
 	if len(file) > math.MaxInt32 {
 		return nil, fmt.Errorf("onnx: the file would take %d MiB, but the format holds at most 2048", len(file)>>20)
 	}

@@ -44,6 +44,7 @@ func (m message) messages(field protowire.Number, list ...message) message {
 type elementType int
 
 const (
+	floatType  elementType = 1
 	int64Type  elementType = 7
 	stringType elementType = 8
 	boolType   elementType = 9
@@ -63,7 +64,7 @@ func doubleTensor(name string, shape []int, values []float64) message {
 	return tensorProto(name, doubleType, shape).bytes(9, raw)
 }
 
-func int64Tensor(name string, values []int) message {
+func int64Tensor[T int | int64](name string, values []T) message {
 	raw := make([]byte, 0, 8*len(values))
 	for _, v := range values {
 		raw = binary.LittleEndian.AppendUint64(raw, uint64(v))
@@ -81,8 +82,16 @@ func intAttribute(name string, v int) message {
 	return message{}.text(1, name).integer(3, v).integer(20, 2)
 }
 
-func intsAttribute(name string, list []int) message {
-	return message{}.text(1, name).integers(8, list).integer(20, 7)
+func intsAttribute[T int | uint32](name string, list []T) message {
+	m := message{}.text(1, name)
+	for _, v := range list {
+		m = protowire.AppendVarint(protowire.AppendTag(m, 8, protowire.VarintType), uint64(v))
+	}
+	return m.integer(20, 7)
+}
+
+func stringAttribute(name, v string) message {
+	return message{}.text(1, name).text(4, v).integer(20, 3)
 }
 
 func stringsAttribute(name string, list []string) message {
@@ -124,9 +133,12 @@ func graphProto(name string, g *graph) message {
 	return message{}.messages(1, g.nodes...).text(2, name).messages(5, g.constants...).messages(11, g.inputs...).messages(12, g.outputs...)
 }
 
-func modelProto(g *graph) message {
+func modelProto(g *graph, hasTexts bool) message {
 	model := message{}.integer(1, irVersion).text(2, "elm").messages(7, graphProto("elm", g))
 	model = model.messages(8, message{}.text(1, "").integer(2, opset), message{}.text(1, mlDomain).integer(2, mlOpset))
+	if hasTexts {
+		model = model.messages(8, message{}.text(1, runtimeDomain).integer(2, 1))
+	}
 	return model.messages(14, g.metadata...)
 }
 

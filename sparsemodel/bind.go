@@ -64,7 +64,7 @@ func Bind[T any](m *Model) (*Binding[T], error) {
 	if absent != nil {
 		return nil, fmt.Errorf("sparsemodel: %v has no field for %s; add one, or name one by a tag such as `elm:%q`", t, cell.QuoteList(absent), absent[0])
 	}
-	b.buffers.New = func() any { return &rowBuffer{cells: make([]float64, len(m.fields))} }
+	b.buffers.New = func() any { return &rowBuffer{cells: make([]float64, m.Width())} }
 	return b, nil
 }
 

@@ -30,7 +30,7 @@ type boundField struct {
 func (m *Model) bindField(j int, f structs.Field) (boundField, error) {
 	b := boundField{Field: f, feature: m.fields[j]}
 	b.sentinels = b.feature.reading.Sentinels()
-	b.missing, _, _ = b.feature.read(cell.Unknown)
+	b.missing, _, _ = b.feature.read(nil, cell.Unknown)
 	reading, isNumber := b.feature.reading, f.Kind == structs.Int || f.Kind == structs.Uint || f.Kind == structs.Float
 	switch {
 	case b.feature.categories != nil:
@@ -65,7 +65,7 @@ func (b *boundField) checkCategories(categories []string) error {
 		fits = spells(cell.IsDate)
 	case structs.Bool:
 		for i, word := range []string{"false", "true"} {
-			v, unseen, _ := b.feature.read(word)
+			v, unseen, _ := b.feature.read(nil, word)
 			b.truths[i], fits = v, fits || !unseen || len(known) == 0
 		}
 	}
@@ -128,11 +128,11 @@ func (b *boundField) numberCell(v structs.Value) (x float64, ok bool) {
 // store sets cell j of a row by the text of a value.
 func (b *boundField) store(row *rowBuffer, j int, v structs.Value) (err error) {
 	if b.Kind == structs.String {
-		row.cells[j], _, err = b.feature.read(v.Text())
+		row.cells[j], _, err = b.feature.read(row.cells, v.Text())
 		return err
 	}
 	row.text = b.appendText(row.text[:0], v)
-	row.cells[j], _, err = b.feature.read(unsafe.String(unsafe.SliceData(row.text), len(row.text)))
+	row.cells[j], _, err = b.feature.read(row.cells, unsafe.String(unsafe.SliceData(row.text), len(row.text)))
 	return err
 }
 

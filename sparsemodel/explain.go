@@ -7,11 +7,15 @@ import (
 
 	"github.com/golearnelm/elm/internal/assess/explain"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/encode/lexicon"
 )
 
 // TypicalRow returns the row that [Model.Explain] measures from. It has each numeric
 // feature's centre in the training rows, and each other one's commonest category.
-func (m *Model) TypicalRow() []float64 { return m.parts().typicalRow() }
+func (m *Model) TypicalRow() []float64 {
+	s := m.parts()
+	return append(s.typicalRow()[:len(s.columns())], make([]float64, m.Width()-len(s.columns()))...)
+}
 
 func (s *Spec) typicalRow() []float64 {
 	var row []float64
@@ -35,14 +39,36 @@ func (s *Spec) typicalRow() []float64 {
 // Where the score is a sum of a term for each feature, the effects are the changes in
 // those terms. They describe the model, which need not be how the world works.
 func (m *Model) Explain(effects, row []float64, output int) error {
-	scores := make([]float64, m.Outputs())
-	if err := m.Scores(scores, row); err != nil {
-		return err
+	all, _, err := m.explain(row, output)
+	if err == nil && len(effects) != len(all) && len(effects) != len(row) {
+		err = fmt.Errorf("sparsemodel: effects has length %d, but the model has %d features", len(effects), len(all))
 	}
-	switch {
-	case len(effects) != len(row):
-		return fmt.Errorf("sparsemodel: effects has length %d, but the model has %d features", len(effects), len(row))
-	case output < 0 || output >= len(scores):
+	if err == nil {
+		clear(effects[copy(effects, all):])
+	}
+	return err
+}
+
+// explain returns the effects of the features, and the shares of any lexicon's sums in them.
+func (m *Model) explain(row []float64, output int) ([]float64, *lexicon.Shares, error) {
+	s := new(scratch)
+	scores, effects := make([]float64, m.Outputs()), make([]float64, len(m.parts().Features))
+	if err := m.Scores(scores, row); err != nil {
+		return nil, nil, err
+	}
+	wide, err := m.rowWithScores(row, s)
+	if err == nil {
+		err = m.explainWide(effects, wide, scores, output)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return m.explainColumns(effects, row)
+}
+
+// explainWide is Explain for a cell of each of the spec's features, and their scores.
+func (m *Model) explainWide(effects, row, scores []float64, output int) error {
+	if output < 0 || output >= len(scores) {
 		return fmt.Errorf("sparsemodel: there is no output %d among the model's %d, which count from 0", output, len(scores))
 	}
 	typical, err := m.typical()

@@ -28,6 +28,7 @@ var format = wire.Format[Spec]{
 		levelsSection,
 		spreadsSection,
 		reachesSection,
+		lexiconSection,
 		settingsSection,
 	),
 }

@@ -31,6 +31,10 @@ func (m *Model) BatchHidden(x mat.Matrix) (*mat.Dense, error) {
 }
 
 func (m *Model) forward(h dense.Matrix, x *block, s *scratch) (row int, err error) {
+	x, row, err = m.withScores(x, h.Rows, s)
+	if err != nil {
+		return row, err
+	}
 	if i, err := m.network.hidden(h, x, s); err != nil {
 		return i, err
 	}

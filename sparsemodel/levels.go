@@ -75,7 +75,7 @@ func (m *Model) explainSteps(effects, row []float64, output int, prediction, typ
 		m.spec.explainRate(effects, row, prediction, typical)
 		return
 	}
-	usualRow, exposure := m.TypicalRow(), 1.0
+	usualRow, exposure := m.spec.typicalRow(), 1.0
 	own, usual := m.levels.Find(row).Level(output), m.levels.Find(usualRow).Level(output)
 	if j := m.spec.exposureIndex(); j >= 0 {
 		exposure = (row[j] + usualRow[j]) / 2

@@ -4,7 +4,8 @@
 //
 // A row has a cell for each of [Model.Features], in that order: a number, the
 // index of a category (see [Model.Category]), or NaN for a missing value.
-// [Model.Row] and [Model.RowFromJSON] make one from a record with named fields.
+// [Model.Row] and [Model.RowFromJSON] make one from a record with named fields. A model
+// that has learnt from words has a few more cells for them; see [Model.SetText].
 package sparsemodel
 
 import (
@@ -15,6 +16,8 @@ import (
 
 	"github.com/james-bowman/sparse"
 
+	"github.com/golearnelm/elm/internal/encode/lexicon"
+
 	"github.com/golearnelm/elm/internal/network/level"
 )
 
@@ -24,6 +27,7 @@ import (
 type Model struct {
 	spec    Spec
 	fields  []field
+	scorer  *lexicon.Scorer // nil without a lexicon
 	network network
 	steps   []step
 	levels  *level.Table // or nil
@@ -47,7 +51,11 @@ func New(spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
-	m.fields, m.network, m.steps = newFields(&m.spec), network, newSteps(&m.spec, m.levels)
+	m.scorer, err = newScorer(&m.spec)
+	if err != nil {
+		return nil, fmt.Errorf("sparsemodel: %w", err)
+	}
+	m.fields, m.network, m.steps = newFields(&m.spec, m.scorer), network, newSteps(&m.spec, m.levels)
 	m.scratch.New = func() any { return &scratch{scores: make([]float64, m.Outputs())} }
 	m.typical = sync.OnceValues(func() ([]float64, error) {
 		scores := make([]float64, m.Outputs())
@@ -70,7 +78,7 @@ func (m *Model) parts() *Spec {
 func (m *Model) Spec() Spec { return m.parts().clone() }
 
 // Features returns the columns of a row, in order.
-func (m *Model) Features() []Feature { return cloneFeatures(m.parts().Features) }
+func (m *Model) Features() []Feature { return cloneFeatures(m.parts().columns()) }
 
 // Targets names a regressor's outputs, or a classifier's class column.
 func (m *Model) Targets() []string { return slices.Clone(m.parts().Targets) }

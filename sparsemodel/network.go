@@ -69,6 +69,10 @@ type scratch struct {
 	cells       []float64
 	sparseCells csr.Matrix
 
+	// wide is the rows with the scores of their texts.
+	wide      block
+	wideCells []float64
+
 	expanded, inputs, hidden, scores []float64
 	sparseInputs                     csr.Matrix
 	lookUps                          tabled.Scratch

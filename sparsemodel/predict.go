@@ -88,8 +88,8 @@ func (m *Model) checkWidth(cells int) error {
 	if m.empty() {
 		return errEmpty
 	}
-	if cells != len(m.spec.Features) {
-		return fmt.Errorf("sparsemodel: a row has %d cells, but the model has %d features", cells, len(m.spec.Features))
+	if cells != len(m.fields) && cells != m.Width() {
+		return fmt.Errorf("sparsemodel: a row has %d cells, but the model has %d features", cells, len(m.fields))
 	}
 	return nil
 }

@@ -32,9 +32,15 @@ func (m *Model) RowIntervals(lower, upper, predictions, row []float64, coverage 
 	if err := cmp.Or(m.checkWidth(len(row)), m.spreadAround(lower, upper, predictions, coverage)); err != nil {
 		return err
 	}
+	s := m.scratch.Get().(*scratch)
+	defer m.scratch.Put(s)
+	wide, err := m.rowWithScores(row, s)
+	if err != nil {
+		return fmt.Errorf("sparsemodel: %w", err)
+	}
 	for k, r := range m.spec.Reaches {
 		if reach := interval.Reach(r); coverage <= reach.Widest() {
-			lower[k], upper[k] = reach.Around(predictions[k], row, coverage)
+			lower[k], upper[k] = reach.Around(predictions[k], wide, coverage)
 			lower[k] = interval.Spread(m.spec.Spreads[k]).Floor(lower[k], predictions[k])
 		}
 	}

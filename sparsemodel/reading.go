@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/encode/lexicon"
 )
 
 // A Reading is how the cells of the training file were written, and so how the
@@ -39,26 +40,36 @@ type field struct {
 	name       string
 	reading    *cell.Reading
 	categories *cell.Categories // nil for numbers and dates
+	scorer     *lexicon.Scorer  // nil unless the categories are scored
+	position   int
 }
 
-func newFields(s *Spec) []field {
-	readings, fields := cell.Readings(s.Reading), make([]field, len(s.Features))
+func newFields(s *Spec, scorer *lexicon.Scorer) []field {
+	readings, fields := cell.Readings(s.Reading), make([]field, len(s.columns()))
 	plain := new(readings.Of("")) // Wide models have few other readings.
 	plain.Unit, plain.Dates = "", cell.Pattern{}
-	for j, f := range s.Features {
-		fields[j] = field{name: f.Name, reading: plain}
+	for j, f := range s.columns() {
+		fields[j] = field{name: f.Name, reading: plain, position: j}
 		if readings.Units[f.Name] != "" || readings.Dates[f.Name] != "" {
 			fields[j].reading = new(readings.Of(f.Name))
 		}
 		if len(f.Categories) > 0 {
 			fields[j].categories = new(cell.NewCategories(f.Categories))
 		}
+		if len(f.Categories) > 0 && scorer.Reads(j) {
+			fields[j].scorer = scorer
+		}
 	}
 	return fields
 }
 
-// read returns the cell for a text, and whether that is an unseen category.
-func (f field) read(text string) (v float64, unseen bool, err error) {
+// read returns the cell for a text, and whether that is an unseen category. It stores the
+// cells of any words in the row.
+func (f field) read(row []float64, text string) (v float64, unseen bool, err error) {
+	if f.scorer != nil {
+		v, unseen = f.readScored(row, text)
+		return v, unseen, nil
+	}
 	if f.categories != nil {
 		v, unseen = f.reading.Category(*f.categories, text)
 		return v, unseen, nil
@@ -71,11 +82,12 @@ func (f field) read(text string) (v float64, unseen bool, err error) {
 
 // Category returns the cell for a category of the feature at the given position,
 // as [Model.Row] finds it. For one that training did not see, that is NaN: it
-// counts as missing.
+// counts as missing. A code that is [Model.Scored] always has a cell. A text with words has
+// one only if it is among the Categories; [Model.SetText] takes any.
 func (m *Model) Category(feature int, text string) float64 {
 	if m.empty() || feature < 0 || feature >= len(m.fields) || m.fields[feature].categories == nil {
 		return math.NaN()
 	}
-	index, _, _ := m.fields[feature].read(text)
+	index, _, _ := m.fields[feature].read(nil, text)
 	return index
 }

@@ -59,11 +59,11 @@ func (m *Model) ParseJSON(object []byte) (Record, error) {
 	return parse(m, record, field.readJSON)
 }
 
-func parse[V string | json.RawMessage](m *Model, record map[string]V, read func(field, V) (float64, bool, error)) (Record, error) {
+func parse[V string | json.RawMessage](m *Model, record map[string]V, read func(field, []float64, V) (float64, bool, error)) (Record, error) {
 	if m.empty() {
 		return Record{}, errEmpty
 	}
-	r := Record{Row: make([]float64, len(m.fields))}
+	r := Record{Row: make([]float64, m.Width())}
 	var alike []string
 	for j, f := range m.fields {
 		value, present := record[f.name]
@@ -76,7 +76,7 @@ func parse[V string | json.RawMessage](m *Model, record map[string]V, read func(
 			}
 			value = record[alike[j]]
 		}
-		v, unseen, err := read(f, value)
+		v, unseen, err := read(f, r.Row, value)
 		if err != nil {
 			return Record{}, fmt.Errorf("sparsemodel: field %s: %w", cell.Quote(f.name), err)
 		}
@@ -104,10 +104,10 @@ func (m *Model) matchNames(keys []string) []string {
 }
 
 // readJSON is like read for a valid JSON value.
-func (f field) readJSON(value json.RawMessage) (v float64, unseen bool, err error) {
+func (f field) readJSON(row []float64, value json.RawMessage) (v float64, unseen bool, err error) {
 	switch value[0] {
 	case 'n':
-		return f.read(cell.Unknown)
+		return f.read(row, cell.Unknown)
 	case '{', '[':
 		return 0, false, errors.New("the value is a list or an object, not one cell")
 	case '"':
@@ -118,12 +118,12 @@ func (f field) readJSON(value json.RawMessage) (v float64, unseen bool, err erro
 		if err != nil {
 			return 0, false, err
 		}
-		return f.read(text)
+		return f.read(row, text)
 	}
 	// JSON's numbers have a decimal point, whatever the training file had.
 	v, ok := cell.ParsePlain(value, '.')
 	if ok && f.categories == nil && f.reading.Dates.IsZero() && !math.IsInf(v, 0) {
 		return f.reading.Value(v), false, nil
 	}
-	return f.read(string(value))
+	return f.read(row, string(value))
 }

@@ -22,13 +22,13 @@ func (m *Model) SparseScores(dst []float64, columns []int, values []float64) err
 		return m.checkScores(dst)
 	case n != len(values):
 		return fmt.Errorf("sparsemodel: a sparse row has %d columns, but %d values", n, len(values))
-	case !csr.Ascending(columns) || n > 0 && (columns[0] < 0 || columns[n-1] >= len(m.spec.Features)):
-		return fmt.Errorf("sparsemodel: the columns of a sparse row must ascend, from 0 to at most %d", len(m.spec.Features)-1)
+	case !csr.Ascending(columns) || n > 0 && (columns[0] < 0 || columns[n-1] >= m.Width()):
+		return fmt.Errorf("sparsemodel: the columns of a sparse row must ascend, from 0 to at most %d", m.Width()-1)
 	}
 	s := m.scratch.Get().(*scratch)
 	defer m.scratch.Put(s)
 	s.sparseCells.Reset()
-	s.sparseCells.Cols = len(m.spec.Features)
+	s.sparseCells.Cols = m.Width()
 	s.sparseCells.AddAll(csr.Row{Columns: columns, Values: values})
 	s.sparseCells.EndRow()
 	s.single = block{sparse: &s.sparseCells}

@@ -81,6 +81,10 @@ type Spec struct {
 	// Widenings has none, or for a model with levels one for each target.
 	Widenings []Widening
 
+	// Lexicon scores texts and codes. Its scores are the cells of the last of Features, which
+	// a row does not have and [Model.Features] does not list.
+	Lexicon Lexicon
+
 	// Reading is how the text of a cell is understood.
 	Reading Reading
 
@@ -160,6 +164,7 @@ func (s Spec) clone() Spec {
 	s.InputWeights, s.Biases, s.Intercept = slices.Clone(s.InputWeights), slices.Clone(s.Biases), slices.Clone(s.Intercept)
 	s.OutputWeights, s.NonNegative = cloneCSR(s.OutputWeights), slices.Clone(s.NonNegative)
 	s.Monotone = slices.Clone(s.Monotone)
+	s.Lexicon = s.Lexicon.Clone()
 	s.Reading, s.Settings = s.Reading.clone(), maps.Clone(s.Settings)
 	s.Spreads, s.Reaches = cloneSpreads(s.Spreads), cloneReaches(s.Reaches)
 	s.Levels, s.Widenings = s.Levels.Clone(), slices.Clone(s.Widenings)

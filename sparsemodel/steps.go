@@ -24,6 +24,10 @@ func newSteps(s *Spec, levels *level.Table) []step {
 
 // score stores the finished scores of the rows x. Every prediction comes through here.
 func (m *Model) score(dst dense.Matrix, x *block, s *scratch) (row int, err error) {
+	x, row, err = m.withScores(x, dst.Rows, s)
+	if err != nil {
+		return row, err
+	}
 	if i, err := m.network.scores(dst, x, s); err != nil {
 		return i, err
 	}

@@ -28,8 +28,11 @@ func (a *app) openFor(ctx context.Context, modelPath, dataPath string, d *dataFl
 // features in it.
 func eachBatch(ctx context.Context, m *sparsemodel.Model, f *dataset.File, do func(g base.FixedDataGrid, x mat.Matrix) error) error {
 	var features []table.Column
-	for _, f := range m.Features() {
+	for j, f := range m.Features() {
 		features = append(features, table.Column{Name: f.Name, Categorical: len(f.Categories) > 0, Categories: f.Categories})
+		if len(f.Categories) > 0 {
+			features[j].Store = table.StoreOf(m, j)
+		}
 	}
 	done := 0
 	for g, err := range f.CompactBatches(ctx) {
@@ -98,7 +101,7 @@ func cellsOf(g base.FixedDataGrid, columns []table.Column) (*mat.Dense, error) {
 		return nil, err
 	}
 	read, err := table.Select(t, columns)
-	x := mat.NewDense(t.Rows(), len(columns), nil)
+	x := mat.NewDense(t.Rows(), table.Width(columns), nil)
 	for i := 0; i < t.Rows() && err == nil; i++ {
 		err = read(x.RawRowView(i), i)
 	}

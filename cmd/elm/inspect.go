@@ -83,11 +83,14 @@ type feature struct {
 func newInspection(m *sparsemodel.Model) *inspection {
 	r := m.Reading()
 	s := &inspection{modelSummary: newModelSummary(m), Labels: m.Classes(), Missing: r.Missing}
-	for _, f := range m.Features() {
+	for j, f := range m.Features() {
 		kind := dataset.Numeric
-		if len(f.Categories) > 0 {
+		switch {
+		case len(f.Categories) > 0 && m.Scored(j):
+			kind = dataset.Text
+		case len(f.Categories) > 0:
 			kind = dataset.Categorical
-		} else if r.Dates[f.Name] != "" {
+		case r.Dates[f.Name] != "":
 			kind = dataset.Date
 		}
 		s.Columns = append(s.Columns, feature{f.Name, kind, f.Categories, r.Dates[f.Name], r.Units[f.Name]})

@@ -3,7 +3,6 @@ package main
 import (
 	"strconv"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/sparsemodel"
@@ -96,40 +95,6 @@ func intervalOutput(m *sparsemodel.Model, coverage float64) output {
 		err := m.RowIntervals(lower, upper, scores, row, coverage)
 		for k := range scores {
 			dst[2*k], dst[2*k+1] = lower[k], upper[k]
-		}
-		return err
-	})
-}
-
-// effectOutput explains each of a regressor's targets, the positive one of two
-// classes, or the predicted one of more.
-func effectOutput(m *sparsemodel.Model) output {
-	var features, header []string
-	for _, f := range m.Features() {
-		features = append(features, f.Name)
-	}
-	classes, targets := m.Classes(), m.Targets()
-	header = calls("effect", features)
-	switch positive, _ := m.Threshold(); {
-	case len(classes) > 2:
-		return rowOutput(m, header, func(dst, row, scores []float64) error { return m.Explain(dst, row, m.Decide(scores)) })
-	case len(classes) == 2 && positive == classes[0]: // the score is the second class's
-		return rowOutput(m, header, func(dst, row, _ []float64) error {
-			err := m.Explain(dst, row, 0)
-			floats.SubTo(dst, make([]float64, len(dst)), dst)
-			return err
-		})
-	case len(targets) > 1:
-		header = nil
-		for _, target := range targets {
-			for _, feature := range features {
-				header = append(header, "effect("+feature+" on "+target+")")
-			}
-		}
-	}
-	return rowOutput(m, header, func(dst, row, scores []float64) (err error) {
-		for k := 0; k < len(scores) && err == nil; k++ {
-			err = m.Explain(dst[k*len(row):][:len(row)], row, k)
 		}
 		return err
 	})

@@ -65,6 +65,15 @@ func (p *prediction) run(ctx context.Context, args []string) error {
 		defer stop()
 		w.keptNames, w.kept = keptNames(f.Summary(), m.Targets(), positions), next
 	}
+	if names, _ := wordFeatures(m); p.explain && len(names) > 0 {
+		positions, err := f.Find("explain", names...)
+		if err != nil {
+			return err
+		}
+		next, stop := iter.Pull2(f.Cells(ctx, positions...))
+		defer stop()
+		w.texts, w.outputs = next, append(w.outputs, wordsOutput(m, func() []string { return w.rowTexts }))
+	}
 	if p.keepGoing {
 		next, stop := iter.Pull2(f.Faults(ctx))
 		defer stop()

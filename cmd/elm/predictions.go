@@ -21,7 +21,9 @@ type predictionWriter struct {
 	keptNames []string
 	kept      func() ([]string, error, bool) // the next row's cells of --keep, or nil
 	faults    func() (string, error, bool)   // why the next row cannot be read; nil without --keep-going
+	texts     func() ([]string, error, bool) // the next row's texts for --explain, or nil
 
+	rowTexts     []string
 	rows, failed int
 	record       []string
 }
@@ -80,6 +82,10 @@ func (w *predictionWriter) writeRow(parts []appendRow, i int, refusal error) err
 		return err
 	}
 	fault, err := pull(w.faults)
+	if err != nil {
+		return err
+	}
+	w.rowTexts, err = pull(w.texts)
 	if err != nil {
 		return err
 	}

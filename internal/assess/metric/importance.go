@@ -34,6 +34,9 @@ type Importance struct {
 // Brier score.
 type Shuffler struct {
 	Goal
+	// Features, if not nil, are the columns of a row that also has cells of words. Those are
+	// shuffled with their column.
+	Features []table.Column
 	// Predict returns a regression's predictions, or else the probabilities.
 	Predict func(x *csr.Matrix) (dense.Matrix, error)
 	// Next is called before each column. Its error ends the work.
@@ -50,6 +53,8 @@ type Shuffler struct {
 
 	filled  [][]int     // by column, the rows that have a cell in it
 	donated [][]float64 // by column, the cells that a shuffle spreads over the rows
+	donors  [][]int     // by column of words, the row that each of those cells is from
+	donor   []int       // by row, that of its cell in the current shuffle
 	order   []int       // a permutation of the rows
 	given   []float64   // by row, its cell in the current shuffle
 }
@@ -64,7 +69,8 @@ func (s *Shuffler) Importances(set *TestSet) (unshuffled float64, all []Importan
 	if err := s.prepare(set); err != nil {
 		return 0, nil, err
 	}
-	all = make([]Importance, s.features)
+	all = make([]Importance, cmp.Or(len(s.Features), s.features))
+	leading = min(leading, len(all))
 	for j := range all {
 		all[j].Column = j
 	}
@@ -89,6 +95,7 @@ func (s *Shuffler) prepare(set *TestSet) (err error) {
 	}
 	s.filled, s.donated = make([][]int, s.features), make([][]float64, s.features)
 	s.order, s.given = make([]int, len(s.x)), make([]float64, len(s.x))
+	s.donors, s.donor = make([][]int, len(s.Features)), make([]int, len(s.x))
 	// A row gives its cells to a share of the rows that is its share of the weight.
 	var reached float64
 	donors := 0
@@ -101,6 +108,9 @@ func (s *Shuffler) prepare(set *TestSet) (err error) {
 			s.filled[j] = append(s.filled[j], i)
 			for range copies {
 				s.donated[j] = append(s.donated[j], row.Values[k])
+			}
+			if s.words(j) != nil {
+				s.donors[j] = append(s.donors[j], slices.Repeat([]int{i}, copies)...)
 			}
 		}
 	}
@@ -139,6 +149,9 @@ func (s *Shuffler) growth(column int, share float64) (float64, error) {
 	var changed []int
 	for k, i := range receivers {
 		s.given[i] = donated[k]
+		if s.words(column) != nil {
+			s.donor[i] = s.donors[column][k]
+		}
 		if own := s.x[i].At(column); math.Float64bits(own) != math.Float64bits(donated[k]) {
 			changed = append(changed, i)
 		}
@@ -181,14 +194,15 @@ func (s *Shuffler) lossesWith(rows []int, column int) (losses []float64, err err
 	for block := range slices.Chunk(rows, blockRows) {
 		x.Reset()
 		for _, i := range block {
-			row := s.x[i]
-			k, found := slices.BinarySearch(row.Columns, column)
-			x.AddAll(csr.Row{Columns: row.Columns[:k], Values: row.Values[:k]})
+			x.AddAll(between(s.x[i], 0, max(column, 0)))
 			x.Add(column, s.given[i])
-			if found {
-				k++
+			next := column + 1
+			if words := s.words(column); words != nil {
+				x.AddAll(between(s.x[i], next, words.Lo))
+				x.AddAll(between(s.x[s.donor[i]], words.Lo, words.Hi))
+				next = words.Hi
 			}
-			x.AddAll(csr.Row{Columns: row.Columns[k:], Values: row.Values[k:]})
+			x.AddAll(between(s.x[i], next, s.features))
 			x.EndRow()
 		}
 		predicted, err := s.Predict(x)
@@ -200,6 +214,21 @@ func (s *Shuffler) lossesWith(rows []int, column int) (losses []float64, err err
 		}
 	}
 	return losses, nil
+}
+
+// words returns where a column's words are, or nil if it has no store.
+func (s *Shuffler) words(column int) *table.TextStore {
+	if column < 0 || column >= len(s.Features) || s.Features[column].Store == nil || s.Features[column].Store.Hi == 0 {
+		return nil
+	}
+	return s.Features[column].Store
+}
+
+// between returns a row's cells in the columns from lo to hi−1.
+func between(row csr.Row, lo, hi int) csr.Row {
+	from, _ := slices.BinarySearch(row.Columns, lo)
+	to, _ := slices.BinarySearch(row.Columns, hi)
+	return csr.Row{Columns: row.Columns[from:to], Values: row.Values[from:to]}
 }
 
 // lossOf returns a row's loss or squared error: of its targets, or of its probabilities.

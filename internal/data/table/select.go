@@ -13,7 +13,7 @@ import (
 
 // Select returns a reader of the wanted columns, which it finds by name, and
 // whose cells it translates to the wanted kinds and readings. A category that
-// is not wanted reads as NaN.
+// is not wanted reads as NaN, unless its column has a store. A row has [Width] cells.
 func Select(t Table, wanted []Column) (Reader, error) {
 	list, err := find(t.Columns(), wanted)
 	if err != nil {
@@ -34,8 +34,12 @@ func Select(t Table, wanted []Column) (Reader, error) {
 		}
 	}
 	read, err := t.Reader(list)
-	if err != nil || len(steps) == 0 {
-		return read, err
+	if err != nil {
+		return nil, err
+	}
+	read = storingTexts(read, t.Columns(), list, wanted)
+	if len(steps) == 0 {
+		return read, nil
 	}
 	return func(dst []float64, row int) error {
 		err := read(dst, row)
@@ -96,6 +100,7 @@ func namesOf(columns []Column) []string {
 func translator(t Table, j int, to Column) (func(float64) (float64, error), error) {
 	from := t.Columns()[j]
 	switch {
+	case to.Store != nil:
 	case from.Categorical:
 		return textTranslator(from, to), nil
 	case to.Categorical:

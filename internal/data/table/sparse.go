@@ -71,11 +71,12 @@ type SparseReader func(dst *csr.Matrix, row int) error
 // SelectSparse is [Select] for rows that are wanted sparse. Those of a sparse table take
 // time for their filled cells only.
 func SelectSparse(t Table, wanted []Column) (SparseReader, error) {
-	if s := SparseOf(t); s != nil {
+	stores := slices.ContainsFunc(wanted, func(c Column) bool { return c.Store != nil })
+	if s := SparseOf(t); s != nil && !stores {
 		return s.selectFilled(wanted)
 	}
 	read, err := Select(t, wanted)
-	cells := make([]float64, len(wanted))
+	cells := make([]float64, Width(wanted))
 	return func(dst *csr.Matrix, row int) error {
 		err := read(cells, row)
 		for k, v := range cells {
@@ -89,7 +90,7 @@ func SelectSparse(t Table, wanted []Column) (SparseReader, error) {
 // SparseRows returns the wanted columns of the listed rows, or of all if that is nil.
 func SparseRows(t Table, wanted []Column, rows []int) (*csr.Matrix, error) {
 	read, err := SelectSparse(t, wanted)
-	cells := &csr.Matrix{Cols: len(wanted)}
+	cells := &csr.Matrix{Cols: Width(wanted)}
 	for i := 0; rows == nil && i < t.Rows() && err == nil; i++ {
 		err = read(cells, i)
 	}

@@ -20,6 +20,8 @@ type Column struct {
 	Reading cell.Reading
 	// Filtered tells that the cells are made by one of golearn's filters.
 	Filtered bool
+	// Store, if not nil, takes the texts of a wanted column; see [Select].
+	Store *TextStore
 }
 
 // IsDate reports whether the cells are days since 30 December 1899, in UTC.
