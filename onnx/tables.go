@@ -16,15 +16,30 @@ var aspects = map[sparsemodel.Aspect]func(g *graph, cell value) value{
 		seconds := g.op("Floor", g.op("Add", g.op("Mul", g.fraction(date), g.scalar(secondsPerDay)), g.scalar(0.5)))
 		return g.op("Div", seconds, g.scalar(secondsPerDay))
 	},
-	sparsemodel.Weekday: func(g *graph, date value) value {
-		sinceMonday := g.op("Add", g.op("Floor", date), g.scalar(5))
-		weeks := g.op("Floor", g.op("Div", sinceMonday, g.scalar(7)))
-		return g.op("Sub", sinceMonday, g.op("Mul", weeks, g.scalar(7)))
-	},
+	sparsemodel.Weekday: (*graph).weekday,
 	sparsemodel.TimeOfYear: func(g *graph, date value) value {
 		const newYear1970 = 25569
 		return g.fraction(g.op("Div", g.op("Sub", date, g.scalar(newYear1970)), g.scalar(calendar.Year)))
 	},
+	sparsemodel.DayOfYear: (*graph).dayOfYear,
+	sparsemodel.WeekdayInYear: func(g *graph, date value) value {
+		return g.op("Add", g.dayOfYear(date), g.op("Mul", g.weekday(date), g.scalar(calendar.LeapYear)))
+	},
+}
+
+func (g *graph) weekday(date value) value {
+	sinceMonday := g.op("Add", g.op("Floor", date), g.scalar(5))
+	weeks := g.op("Floor", g.op("Div", sinceMonday, g.scalar(7)))
+	return g.op("Sub", sinceMonday, g.op("Mul", weeks, g.scalar(7)))
+}
+
+func (g *graph) dayOfYear(date value) value {
+	days := g.minus(g.op("Floor", date), calendar.MarchOfYear0)
+	for _, p := range calendar.Periods {
+		whole := g.op("Min", g.op("Floor", g.op("Div", days, g.scalar(p.Days))), g.scalar(p.Most))
+		days = g.op("Sub", days, g.op("Mul", whole, g.scalar(p.Days)))
+	}
+	return days
 }
 
 func (g *graph) fraction(x value) value { return g.op("Sub", x, g.op("Floor", x)) }

@@ -28,10 +28,12 @@ type Aspect = calendar.Aspect
 // The aspects. All but Value are for a date, whose cell d counts days from the start of
 // 30 December 1899. Their values are part of the file format.
 const (
-	Value      = calendar.Value      // the cell itself
-	TimeOfDay  = calendar.TimeOfDay  // d − ⌊d⌋, to the nearest second
-	Weekday    = calendar.Weekday    // (⌊d⌋ + 5) mod 7, which is 0 on a Monday
-	TimeOfYear = calendar.TimeOfYear // the fractional part of (d − 25569)/365.2425
+	Value         = calendar.Value         // the cell itself
+	TimeOfDay     = calendar.TimeOfDay     // d − ⌊d⌋, to the nearest second
+	Weekday       = calendar.Weekday       // (⌊d⌋ + 5) mod 7, which is 0 on a Monday
+	TimeOfYear    = calendar.TimeOfYear    // the fractional part of (d − 25569)/365.2425
+	DayOfYear     = calendar.DayOfYear     // the whole days since the last 1 March
+	WeekdayInYear = calendar.WeekdayInYear // DayOfYear + 366·Weekday
 )
 
 // looksUp reports whether the neurons can be computed by look-ups in float32, as those

@@ -6,6 +6,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/table"
 )
 
@@ -57,9 +58,22 @@ func (m *modelFlags) chooseFor(s dataset.Summary) {
 	}
 	rows := s.Rows - s.Unlabelled
 	if !golearnelm.SuitsRefined(rows, features) {
+		if rows >= leastSeriesRows*features && len(s.Classes) == 0 && !s.MultiLabel && m.hasTimes(s) {
+			m.choose(refined, "as it can follow a series past its last date")
+		}
 		m.choose(grelm, fmt.Sprintf("as it suits a table of %s and %s", count(rows, "row"), count(features, "feature")))
 	}
 	m.choose(refined, "as the data is large enough to train the layer")
+}
+
+// leastSeriesRows is the number of rows for each feature from which a table with times may be series.
+const leastSeriesRows = 8
+
+// hasTimes reports whether a feature may order the rows in time.
+func (m *modelFlags) hasTimes(s dataset.Summary) bool {
+	return m.has("time") || slices.ContainsFunc(s.Columns, func(c dataset.Column) bool {
+		return c.Role == dataset.RoleFeature && (c.Kind == dataset.Date || c.Kind == dataset.Numeric && cell.NamesYear(c.Name))
+	})
 }
 
 // outputsOf returns the number of a model's outputs. Two classes share one.

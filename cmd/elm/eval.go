@@ -49,7 +49,10 @@ func (s *scoring) run(ctx context.Context, args []string) error {
 		return err
 	}
 	t := metric.NewTally(goal)
-	unlabelled, err := evaluate(ctx, t, m, f)
+	if s.plots.plot.path != "" {
+		s.plots.timeline = newTimeline(m)
+	}
+	unlabelled, err := evaluate(ctx, t, s.plots.timeline, m, f)
 	switch {
 	case err != nil:
 		return err
@@ -87,8 +90,9 @@ func (s *scoring) goal(m *sparsemodel.Model) (metric.Goal, error) {
 // maxLabels bounds the confusion matrix: a model's classes, and as many others.
 const maxLabels = 2000
 
-// evaluate tallies a file, and returns the number of its rows that lack a target.
-func evaluate(ctx context.Context, t *metric.Tally, m *sparsemodel.Model, f *dataset.File) (unlabelled int, err error) {
+// evaluate tallies a file, also in a timeline if that is not nil, and
+// returns the number of its rows that lack a target.
+func evaluate(ctx context.Context, t *metric.Tally, line *timeline, m *sparsemodel.Model, f *dataset.File) (unlabelled int, err error) {
 	before := 0
 	err = eachBatch(ctx, m, f, func(g base.FixedDataGrid, x mat.Matrix) error {
 		truth, skipped, errTruth := truthOf(g, t.Goal, before)
@@ -96,6 +100,7 @@ func evaluate(ctx context.Context, t *metric.Tally, m *sparsemodel.Model, f *dat
 		if err := cmp.Or(errTruth, err); err != nil {
 			return err
 		}
+		line.add(x, truth, predicted.Numbers)
 		t.Add(truth, predicted)
 		before, unlabelled = before+rowsOf(x), unlabelled+skipped
 		if t.Confusion != nil && len(t.Confusion.Labels) > maxLabels {

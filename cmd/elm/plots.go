@@ -43,7 +43,10 @@ func (p plotFlag) check(others ...string) error {
 }
 
 // scorePlots are the plots of eval and cv.
-type scorePlots struct{ plot, curves plotFlag }
+type scorePlots struct {
+	plot, curves plotFlag
+	timeline     *timeline // if not nil, what --plot draws
+}
 
 func (s *scorePlots) add(flags *pflag.FlagSet) {
 	s.plot.add(flags, "plot", "the confusion matrix, or predicted against actual values")
@@ -69,7 +72,11 @@ func (s *scorePlots) save(ctx context.Context, a *app, t *metric.Tally) error {
 	if t.Task == table.Classification {
 		names = t.Confusion.Labels
 	}
-	if err := a.savePlot(ctx, s.plot, func() (*chart.Figure, error) { return agreement(t) }, names...); err != nil {
+	draw := agreement
+	if s.timeline != nil {
+		draw = s.timeline.figure
+	}
+	if err := a.savePlot(ctx, s.plot, func() (*chart.Figure, error) { return draw(t) }, names...); err != nil {
 		return err
 	}
 	return a.savePlot(ctx, s.curves, func() (*chart.Figure, error) { return a.curves(t) }, names...)

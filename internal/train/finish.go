@@ -55,6 +55,8 @@ type solution struct {
 	// index of the one that the solution stands for.
 	path  []*candidate
 	point int
+	// judgedLater tells that the candidates were scored on the latest rows.
+	judgedLater bool
 
 	// Statistics, if the method has them, and otherwise the reason why not.
 	statistics   *Statistics

@@ -20,6 +20,7 @@ var preparations = []preparation{
 	Refined.keepDirections,
 	Refined.chooseObjective,
 	Refined.expose,
+	Refined.level,
 }
 
 // An addition turns a model of the job that a preparation left into one of the job that it

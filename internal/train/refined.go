@@ -6,6 +6,7 @@ import (
 
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/method/series"
 	"github.com/golearnelm/elm/internal/method/tuning"
 	"github.com/golearnelm/elm/internal/objective"
 	"github.com/golearnelm/elm/internal/split"
@@ -28,6 +29,8 @@ type Refined struct {
 	Loss objective.Objective
 
 	Constants tuning.Constants
+
+	series *series.Found // nil unless the fit has levels
 }
 
 var _ Method = Refined{}
@@ -88,6 +91,10 @@ func (m Refined) sizes() []int {
 
 func (m Refined) fit(r *run) (*solution, error) {
 	set, err := r.survey.Cells(r.ctx, r.schema)
+	var periods []int
+	if err == nil && r.Input.Split.Time != "" {
+		periods, set.Folds = set.Folds, nil
+	}
 	if err == nil && set.Folds == nil {
 		set, err = r.withoutCopies(set)
 	}
@@ -99,20 +106,19 @@ func (m Refined) fit(r *run) (*solution, error) {
 		f := r.schema.Encoder.Features()[j]
 		job.Columns = append(job.Columns, refine.Column{Name: f.Name, Order: j, Categories: f.Categories, Date: m.Calendar && r.schema.IsDate(f)})
 	}
-	added, err := m.prepare(r, &job)
+	m, later, err := m.lookAhead(r, job, periods)
 	if err != nil {
 		return nil, err
 	}
-	result, err := job.Fit(r.ctx)
+	result, networks, err := m.train(r, job)
 	if err != nil {
 		return nil, err
 	}
 	r.noteClipped(result.Objective)
-	added.completeHeld(result)
 
 	s := &solution{point: result.Choose(m.Parsimony)}
 	held := set.Sample.Pick(result.Held)
-	for _, point := range result.Path {
+	for i, point := range result.Path {
 		c := &candidate{objective: point.Distortion, logits: true, learnt: learnt{sharpness: 1}}
 		if r.schema.Outputs() == 1 {
 			c.sharpness = 0.5 // the score is the log odds
@@ -123,13 +129,35 @@ func (m Refined) fit(r *run) (*solution, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.network = refinedNetwork{job.Columns, result.Layer, point.Pruning, added.ofSpec()}
+		c.network = networks[i]
 		s.path = append(s.path, c)
 	}
 	s.candidate = s.path[s.point]
+	if err := m.judgeLater(r, job, s, later); err != nil {
+		return nil, err
+	}
 	r.report.HiddenNeurons, r.report.Scaling = m.Neurons, 0
 	r.report.Solver = optim.Result{Iterations: result.Steps, Converged: true, Objective: s.objective}
 	return s, nil
+}
+
+// train prepares a job and runs it. It returns the network of each point of the result.
+func (m Refined) train(r *run, job refine.Job) (*refine.Result, []network, error) {
+	job.Columns = slices.Clone(job.Columns)
+	added, err := m.prepare(r, &job)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := job.Fit(r.ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	added.completeHeld(result)
+	var networks []network
+	for _, point := range result.Path {
+		networks = append(networks, refinedNetwork{job.Columns, result.Layer, point.Pruning, added.ofSpec()})
+	}
+	return result, networks, nil
 }
 
 // regression returns the objective of numeric targets, given those with a floor at zero.

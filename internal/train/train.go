@@ -119,10 +119,12 @@ func (j Job) Fit(ctx context.Context) (*Fitted, error) {
 		return nil, err
 	}
 	r.reportSurvey()
-	r.noteDates()
 	s, err := j.Method.fit(r)
 	if err != nil {
 		return nil, err
+	}
+	if !s.judgedLater {
+		r.noteDates()
 	}
 	return r.finish(s)
 }

@@ -13,15 +13,19 @@ type Aspect int
 
 // The aspects.
 const (
-	Value      Aspect = iota // the cell itself
-	TimeOfDay                // from 0 at midnight to just under 1, in whole seconds
-	Weekday                  // from 0 on Monday to 6 on Sunday
-	TimeOfYear               // from 0 at New Year to just under 1, in mean Gregorian years
+	Value         Aspect = iota // the cell itself
+	TimeOfDay                   // from 0 at midnight to just under 1, in whole seconds
+	Weekday                     // from 0 on Monday to 6 on Sunday
+	TimeOfYear                  // from 0 at New Year to just under 1, in mean Gregorian years
+	DayOfYear                   // the whole days since 1 March, so that no leap day moves a date
+	WeekdayInYear               // DayOfYear + LeapYear·Weekday
 )
 
 const (
 	// Year is the mean length of a year in days.
-	Year          = 365.2425
+	Year = 365.2425
+	// LeapYear is the most days of a year.
+	LeapYear      = 366
 	newYear1970   = 25569
 	secondsPerDay = 86400
 )
@@ -36,11 +40,42 @@ func (a Aspect) Of(cell float64) float64 {
 		return sinceMonday - 7*math.Floor(sinceMonday/7)
 	case TimeOfYear:
 		return fraction((cell - newYear1970) / Year)
+	case DayOfYear:
+		return sinceMarch(cell)
+	case WeekdayInYear:
+		return sinceMarch(cell) + LeapYear*Weekday.Of(cell)
 	}
 	return cell
 }
 
+// MarchOfYear0 is the cell of 1 March in the year 0.
+const MarchOfYear0 = -693899
+
+// Periods are the days of the Gregorian calendar's 400 years, century, four years and year, when they
+// start in March. Each has at most so many whole ones of its kind before it in the longer one, whose
+// leap day comes last.
+var Periods = [...]struct{ Days, Most float64 }{{146097, math.MaxFloat64}, {36524, 3}, {1461, 24}, {365, 3}}
+
+func sinceMarch(cell float64) float64 {
+	days := math.Floor(cell) - MarchOfYear0
+	for _, p := range Periods {
+		days -= p.Days * min(math.Floor(days/p.Days), p.Most)
+	}
+	return days
+}
+
 func fraction(x float64) float64 { return x - math.Floor(x) }
+
+// Resolution returns the least gap between two different dates, which are in ascending order, or 0.
+func Resolution(dates []float64) float64 {
+	least := dates[len(dates)-1] - dates[0]
+	for i, date := range dates[1:] {
+		if date > dates[i] {
+			least = min(least, date-dates[i])
+		}
+	}
+	return least
+}
 
 // Cycles returns the aspects other than Value that some dates, in ascending order,
 // are fine enough to show and long enough to repeat. A cycle that is seen only once
@@ -50,12 +85,7 @@ func Cycles(dates []float64) []Aspect {
 		return nil
 	}
 	span := dates[len(dates)-1] - dates[0]
-	resolution := span
-	for i, date := range dates[1:] {
-		if date > dates[i] {
-			resolution = min(resolution, date-dates[i])
-		}
-	}
+	resolution := Resolution(dates)
 	differs := func(a Aspect) bool {
 		return slices.ContainsFunc(dates, func(date float64) bool { return a.Of(date) != a.Of(dates[0]) })
 	}

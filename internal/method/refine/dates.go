@@ -11,7 +11,7 @@ import (
 	"github.com/golearnelm/elm/internal/survey"
 )
 
-// A date has a table for each cycle of the calendar, and two of the time itself.
+// A date has a table for each cycle of the calendar, some for its holidays, and two of the time itself.
 //
 // The timeline has as many knots as any number, so it can learn a heatwave or a sale.
 // But a network that leans on it would carry its last days into all of the future. So
@@ -24,11 +24,12 @@ const (
 	undatedShare = 0.15
 	// A year has a knot about every three weeks: with more, it would learn the weather of
 	// single days.
-	yearBins = 18
+	yearBins      = 18
+	shortestMonth = 28
 	// levelBins is the number of slow ramps for dates that do not show the whole year.
 	levelBins = 3
 	// dateTables is the most tables of a date.
-	dateTables = 5
+	dateTables = 7
 )
 
 // addDates is the encoding of a column of dates that shows a cycle of the calendar.
@@ -47,13 +48,16 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 		tables = append(tables, tabled.Table{Of: of, Knots: knots})
 	}
 	for _, aspect := range cycles {
+		if aspect == calendar.TimeOfYear && calendar.Resolution(sorted) >= shortestMonth {
+			aspect = calendar.DayOfYear // so that a month has one value in every year
+		}
 		values := make([]float64, len(sorted))
 		for i, date := range sorted {
 			values[i] = aspect.Of(date)
 		}
 		dense.Sort(values)
 		bins := max(b.bins, 12) // twice that, or every hour, may have a knot
-		if aspect == calendar.TimeOfYear {
+		if aspect >= calendar.TimeOfYear {
 			bins = yearBins
 		}
 		add(aspect, values, chooseKnots(values, bins))
@@ -65,6 +69,7 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 		slow = min(int(math.Round((last-first)/calendar.Year)), b.bins)
 	}
 	add(calendar.Value, sorted, blur.Knots(slices.Compact(quantiles(sorted, slow)), sorted))
+	tables = append(tables, b.addHolidays(c.holidays)...)
 	return append(tables, b.addTimeline(sorted, missing))
 }
 

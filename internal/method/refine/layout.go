@@ -41,8 +41,9 @@ type encoding func(*builder, Column, survey.Distribution) []tabled.Table
 // encodings are tried in turn. Each has a file of its own.
 var encodings = []encoding{(*builder).addCategories, (*builder).addDates, (*builder).addNumbers}
 
-// newLayout encodes each column as its pooled distribution suggests.
-func newLayout(pool *survey.Pool, columns []Column, constants tuning.Constants) (*layout, error) {
+// newLayout encodes each column as its pooled distribution suggests. Dates have holidays if
+// the targets are numbers.
+func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constants tuning.Constants) (*layout, error) {
 	categories, numeric := make([]int, len(columns)), 0
 	for j, c := range columns {
 		categories[j] = len(c.Categories)
@@ -62,6 +63,12 @@ func newLayout(pool *survey.Pool, columns []Column, constants tuning.Constants) 
 	for j, c := range columns {
 		if sorted := distributions[j].Sorted; c.Until != nil {
 			distributions[j].Sorted = sorted[:max(sort.SearchFloat64s(sorted, *c.Until), 1)]
+		}
+		if c.Date && numericTargets {
+			c.holidays, err = findHolidays(pool, j, distributions[j].Sorted)
+			if err != nil {
+				return nil, err
+			}
 		}
 		features[j] = tabled.Feature{Name: c.Name, Categories: len(c.Categories)}
 		b.direction = c.Direction

@@ -40,6 +40,8 @@ type Column struct {
 	Until *float64
 	// Order sorts the columns into the features of a model. Training does not read it.
 	Order int
+
+	holidays []holiday
 }
 
 // A Job is one rank's part of a fit.
@@ -99,7 +101,7 @@ func (j Job) prepare(ctx context.Context) (*fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	layout, err := newLayout(pool, j.Columns, j.Constants)
+	layout, err := newLayout(pool, j.Columns, !scaled.Classes, j.Constants)
 	if err != nil {
 		return nil, err
 	}

@@ -109,7 +109,7 @@ func (f Feature) check() error {
 		return fmt.Errorf("has %d tables, but needs one, or up to %d if it is numeric", len(f.Tables), MaxTables)
 	}
 	for _, t := range f.Tables {
-		if t.Of < calendar.Value || t.Of > calendar.TimeOfYear || f.Categories > 0 && t.Of != calendar.Value {
+		if t.Of < calendar.Value || t.Of > calendar.WeekdayInYear || f.Categories > 0 && t.Of != calendar.Value {
 			return fmt.Errorf("has a table of the aspect %d, which it lacks", t.Of)
 		}
 		if f.Categories == 0 && len(t.Knots) == 0 {

@@ -1,0 +1,215 @@
+// Package series finds out whether dated rows form series, and learns the level of each.
+//
+//	times → bins → keys → sums by series and bin → seasons, lines and slopes → levels
+//
+// A level is a line through a series' means over whole cycles of the calendar. Past the last date
+// it follows a blend of damped trends, weighted by how well each would have forecast the latest
+// bins. Seasons are estimated only to find the level under them: a network learns the calendar.
+//
+// Everything is one rank's program. Ranks share the times and possible keys of their latest rows,
+// and otherwise only sums.
+package series
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/network/level"
+	"github.com/golearnelm/elm/internal/survey"
+	"github.com/golearnelm/elm/parallel"
+)
+
+// A Search looks for series in rows with numeric targets.
+type Search struct {
+	// Pool has a cell for each of Columns, of which Time is the one that orders the rows.
+	*survey.Pool
+	Columns []refine.Column
+	Time    int
+	// Relative tells for each target whether it is never negative, and so a multiple of its level.
+	Relative []bool
+	// OnlyPanels refuses rows that repeat a key and a time, and Keyless allows only one series.
+	OnlyPanels, Keyless bool
+}
+
+// Found are rows that may be series. They are the same on every rank.
+type Found struct {
+	// IsPanel tells that each series has one row at a time.
+	IsPanel bool
+	// Time and Keys name columns.
+	Time string
+	Keys []string
+
+	relative []bool
+	frame    frame
+	sums     *sums
+}
+
+// Find returns nil unless the rows are a panel of several series, or their level moves. Until that
+// is known it reads only the sample.
+func (s Search) Find() (*Found, error) {
+	times, err := s.Sorted(dense.Columns(s.Sample.X, s.Time, s.Time+1))
+	if err != nil {
+		return nil, err
+	}
+	f, ok := newFrame(times[0], s.Columns[s.Time].Date)
+	if !ok {
+		return nil, nil
+	}
+	keys, isPanel, err := s.panelKeys(times[0])
+	if err != nil || s.OnlyPanels && !isPanel {
+		return nil, err
+	}
+	if len(keys) == 0 {
+		keys, ok, err = s.movingKeys(f)
+		if err != nil || !ok {
+			return nil, err
+		}
+		isPanel = isPanel && len(keys) == 0
+	}
+	sums, err := s.sum(s.Set, f, keys)
+	if sums == nil || err != nil || len(sums.listed(f.bins-f.horizon).keys) == 0 {
+		return nil, err
+	}
+	found := &Found{IsPanel: isPanel, Time: s.Columns[s.Time].Name, relative: s.Relative, frame: f, sums: sums}
+	for _, j := range keys {
+		found.Keys = append(found.Keys, s.Columns[j].Name)
+	}
+	return found, nil
+}
+
+// leastGain is the share of the targets' variance that a forecast of the level must explain beyond
+// a constant one, to be worth the networks that try it. A key must explain as much again.
+const leastGain = 0.02
+
+// movingKeys returns the categories, if any, whose levels gain most over constant ones, and
+// whether that is enough. It tries no key, each alone, and all together.
+func (s Search) movingKeys(f frame) (keys []int, moves bool, err error) {
+	variances, err := s.variances()
+	if err != nil {
+		return nil, false, err
+	}
+	choices, all := [][]int{nil}, []int(nil)
+	for j, c := range s.Columns {
+		if n := len(c.Categories); n > 1 && n*f.bins <= s.Sampled && len(choices) <= mostCandidates && !s.Keyless {
+			choices, all = append(choices, []int{j}), append(all, j)
+		}
+	}
+	if len(all) > 1 && len(all) <= level.MaxKeys {
+		choices = append(choices, all)
+	}
+	needed := leastGain
+	for _, choice := range choices {
+		sums, err := s.sum(s.Samples(), f, choice)
+		if err != nil {
+			return nil, false, err
+		}
+		if sums == nil {
+			continue
+		}
+		var gain float64
+		for t, relative := range s.Relative {
+			errs, weight := backtest(f, sums.histories(t), relative, []rule{usualRule}, false)
+			gain += ratio(errs[1]-errs[0], weight*variances[t]) / float64(len(variances))
+		}
+		if gain > needed {
+			keys, moves, needed = choice, true, gain*1.1+leastGain
+		}
+	}
+	return keys, moves, nil
+}
+
+// variances returns that of each target, with the outer hundredths drawn in.
+func (s Search) variances() ([]float64, error) {
+	targets, err := s.Sorted(s.Sample.T)
+	variances := make([]float64, len(targets))
+	for t, sorted := range targets {
+		outer := (len(sorted) + 79) / 100
+		variances[t] = stat.PopVariance(sorted[outer:len(sorted)-outer], nil)
+	}
+	return variances, err
+}
+
+func (s *sums) histories(target int) []history {
+	histories := make([]history, len(s.series))
+	for n, m := range s.series {
+		histories[n] = historyOf(m, target)
+	}
+	return histories
+}
+
+// Count returns the number of series.
+func (f *Found) Count() int { return len(f.sums.listed(f.frame.bins).keys) }
+
+// Horizon returns the length of the latest period, which levels should be tested on.
+func (f *Found) Horizon() float64 { return float64(f.frame.horizon) * f.frame.width }
+
+// Cut returns the time at which that period starts.
+func (f *Found) Cut() float64 { return f.frame.end - f.Horizon() }
+
+// Levels returns the levels of all rows, or of those before the cut.
+func (f *Found) Levels(beforeCut bool) *level.Levels {
+	frame := f.frame
+	if beforeCut {
+		frame = frame.past(frame.bins - frame.horizon)
+	}
+	knots, sums := frame.knots(), f.sums.listed(frame.bins)
+	tree, totals := sums.tree(len(f.Keys))
+	l := &level.Levels{Date: f.Time, Keys: f.Keys, Relative: f.relative, Last: frame.end, Series: tree}
+	for _, position := range knots {
+		l.Knots = append(l.Knots, frame.time(position))
+	}
+	for n := range tree {
+		tree[n].Values = make([]float64, len(knots)*len(f.relative))
+	}
+	for t, relative := range f.relative {
+		histories := sums.histories(t)
+		s, _ := newSmoother(frame, histories, relative)
+		rules, shares := blend(frame, histories, relative)
+		size := cmp.Or(historyOf(totals[0], t).mean(), 1)
+		parallel.For(len(tree), func(n int) {
+			for k, v := range s.curve(historyOf(totals[n], t), rules, shares, knots, size) {
+				tree[n].Values[k*len(f.relative)+t] = v
+			}
+		})
+	}
+	return l
+}
+
+// curve returns a series' levels at the knots. size is the mean of all series.
+func (s *smoother) curve(h history, rules []rule, shares, knots []float64, size float64) []float64 {
+	st := s.stateOf(h)
+	forecast := func(position float64) (level float64) {
+		for k, r := range rules {
+			level += shares[k] * s.forecast(&st, r, position)
+		}
+		return level
+	}
+	first, last := float64(st.first)-0.5, float64(st.last)
+	past := slices.DeleteFunc(slices.Clone(st.line), func(p point) bool { return p.position >= last })
+	start := st.line.at(first)
+	if s.season.relative {
+		start = max(start, st.line[0].level/4)
+	}
+	past = slices.Concat(line{{first, start}}, past, line{{last, forecast(last)}})
+
+	levels := make([]float64, len(knots))
+	for k, position := range knots {
+		if position <= last {
+			levels[k] = past.at(max(position, first))
+		} else {
+			levels[k] = forecast(position)
+		}
+	}
+	if s.season.relative { // targets are divided by them
+		least := max(1e-3*floats.Max(levels[:len(levels)-len(futureKnots)]), 1e-9*size)
+		for k := range levels {
+			levels[k] = max(levels[k], least)
+		}
+	}
+	return levels
+}

@@ -1,0 +1,152 @@
+package train
+
+import (
+	"slices"
+
+	"github.com/golearnelm/elm/internal/data/cell"
+	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/method/series"
+	"github.com/golearnelm/elm/internal/split"
+	"github.com/golearnelm/elm/internal/survey"
+)
+
+// This file decides whether a refined regressor has levels. levels.go applies them.
+
+// trySeries returns the method with levels, and their backtest, if the rows form series whose levels
+// help to predict the latest of them. Otherwise it returns the method as it is.
+func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
+	if !m.Calendar || r.schema.Task() != table.Regression {
+		return m, nil, nil
+	}
+	nonNegative, err := r.survey.NonNegative(r.ctx, r.schema)
+	if err != nil {
+		return m, nil, err
+	}
+	job.Columns = slices.Clone(job.Columns)
+	if _, err := m.keepDirections(r, &job); err != nil { // a level keeps no direction
+		return m, nil, err
+	}
+	found, time, err := r.findSeries(job, nonNegative)
+	if err != nil || found == nil {
+		return m, nil, err
+	}
+	plan := split.Plan{Folds: slices.Repeat([]int{split.NoFold}, job.Set.Sample.Len()), Count: 1, Forecast: true}
+	for i := range plan.Folds {
+		if dense.Row(job.Set.Sample.X, i)[time] > found.Cut() {
+			plan.Folds[i] = 0
+		}
+	}
+	job.Columns[time].Until = new(found.Cut())
+
+	levelled := m
+	levelled.series = found
+	var tests [2]*backtest
+	var losses [2]float64
+	for k, method := range []Refined{m, levelled} {
+		tests[k], err = method.backtest(r, job, plan)
+		if err == nil {
+			losses[k], err = m.lossOf(r, job.Set, tests[k], nonNegative)
+		}
+		if err != nil {
+			return m, nil, err
+		}
+	}
+	if !(losses[1] < tolerance(found)*losses[0]) {
+		return m, nil, nil
+	}
+	r.noteSeries(found)
+	return levelled, tests[1], nil
+}
+
+// tolerance returns how many times the loss without levels they may have. One period is a noisy
+// test, and a flat forecast wins it by luck whenever growth pauses. So rows that are plainly series
+// keep their levels unless those clearly lose, and other rows get them only if they clearly win.
+func tolerance(found *series.Found) float64 {
+	if found.IsPanel {
+		return 2
+	}
+	return 0.97
+}
+
+// findSeries returns the series by the first column of times that shows some, and that column.
+func (r *run) findSeries(job refine.Job, nonNegative []bool) (*series.Found, int, error) {
+	times := r.timeColumns(job.Columns)
+	if len(times) == 0 {
+		return nil, 0, nil
+	}
+	rates, _, err := r.rates(job.Set)
+	if err != nil {
+		return nil, 0, err
+	}
+	pool, err := rates.Pool(r.ctx)
+	for _, j := range times {
+		var found *series.Found
+		if err == nil {
+			c := job.Columns[j]
+			found, err = series.Search{
+				Pool: pool, Columns: job.Columns, Time: j, Relative: nonNegative,
+				OnlyPanels: !c.Date && c.Name != r.Input.Split.Time, // a year may be that of a car's make
+				Keyless:    job.Set.Folds != nil,                    // a key could give away a held-out group
+			}.Find()
+		}
+		if err != nil || found != nil {
+			return found, j, err
+		}
+	}
+	return nil, 0, nil
+}
+
+// timeColumns lists the columns that may order series: that of a split by time, or else the first
+// dates, or else a year.
+func (r *run) timeColumns(columns []refine.Column) []int {
+	const mostDates = 3
+	var dates, years []int
+	for j, c := range columns {
+		switch {
+		case len(c.Categories) > 0 || c.Direction != 0:
+		case c.Name == r.Input.Split.Time:
+			return []int{j}
+		case c.Date && !r.schema.Readings.Of(c.Name).Dates.IsClock():
+			dates = append(dates, j)
+		case cell.NamesYear(c.Name):
+			years = append(years, j)
+		}
+	}
+	if len(dates) == 0 {
+		return years
+	}
+	return dates[:min(len(dates), mostDates)]
+}
+
+// lossOf returns the job's loss on the rows of all ranks' backtests, in units that suit the set's targets.
+func (m Refined) lossOf(r *run, set *survey.Set, b *backtest, nonNegative []bool) (float64, error) {
+	pool, err := set.Pool(r.ctx)
+	if err != nil {
+		return 0, err
+	}
+	scaled, err := m.regression(nonNegative).Start(pool)
+	if err != nil {
+		return 0, err
+	}
+	held, _ := b.at(len(b.path))
+	loss, predictions, targets := []float64{0}, make([]float64, held.T.Cols), make([]float64, held.T.Cols)
+	for i, w := range held.W {
+		for k, o := range scaled.Outputs {
+			predictions[k], targets[k] = o.Encode(dense.Row(held.Scores, i)[k]), o.Encode(dense.Row(held.T, i)[k])
+		}
+		loss[0] += w * scaled.Value(predictions, targets)
+	}
+	err = pool.Sum(loss)
+	return loss[0], err
+}
+
+func (r *run) noteSeries(found *series.Found) {
+	const decided = "is continued past the last %q, as the latest rows bore that out; validation is on those rows"
+	if len(found.Keys) == 0 {
+		r.note("the rows form a series, whose level "+decided, found.Time)
+	} else {
+		r.note("the rows form %d series by %s, and the level of each "+decided, found.Count(), cell.QuoteList(found.Keys), found.Time)
+	}
+}
