@@ -75,27 +75,29 @@ func TestTheReadingReachesTheModel(t *testing.T) {
 	wantCause(t, s.Add(t.Context(), golearnelm.FromGrid(grams)), `has the unit "g"`)
 }
 
-// golearn writes the attributes in the order of a map, and the cells in that of the grid, so only
-// a grid of one feature comes back whole every time.
 func TestDatesOutlastSerialization(t *testing.T) {
-	text := "day,y\n"
+	text := "load,day,shop,y\n"
 	for i := range 200 {
 		day := time.Date(2024, 1, 1+i, 0, 0, 0, 0, time.UTC)
-		text += fmt.Sprintf("%s,%d.5\n", day.Format("2 Jan 2006"), day.Weekday())
+		text += fmt.Sprintf("%d,%s,s%d,%d.5\n", i%5, day.Format("2 Jan 2006"), i%3, int(day.Weekday())+i%5+i%3)
 	}
 	g := readText(t, text)
 	var file bytes.Buffer
 	check(t, base.SerializeInstances(g, &file))
 	back, err := base.DeserializeInstances(bytes.NewReader(file.Bytes()))
 	check(t, err)
-	var specs []sparsemodel.Spec
-	for _, g := range []base.FixedDataGrid{g, back} {
+	var scores []*mat.Dense
+	for _, training := range []base.FixedDataGrid{g, back} {
 		e := golearnelm.NewRefinedRegressor()
-		check(t, e.Fit(g))
-		specs = append(specs, e.Model().Spec())
+		check(t, e.Fit(training))
+		s, err := e.Scores(back)
+		check(t, err)
+		if scores = append(scores, s); e.Model().Reading().Dates["day"] == "" {
+			t.Errorf("the reading is %+v", e.Model().Reading())
+		}
 	}
-	if len(specs[1].Features[0].Tables) < 2 || !slices.Equal(specs[0].InputWeights, specs[1].InputWeights) {
-		t.Errorf("the grid that came back gives another model, with the tables %v", specs[1].Features[0].Tables)
+	if !mat.EqualApprox(scores[0], scores[1], 1e-5) {
+		t.Error("the grid that came back gives another model")
 	}
 }
 

@@ -15,12 +15,10 @@ func floorStep(s *Spec) step {
 		return nil
 	}
 	return func(scores dense.Matrix, _ *block, _ *scratch) (int, error) {
-		for i := range scores.Rows {
-			row := dense.Row(scores, i)
-			for k, nonNegative := range s.NonNegative {
-				if nonNegative {
-					row[k] = max(row[k], 0)
-				}
+		for k, nonNegative := range s.NonNegative {
+			for i := 0; nonNegative && i < scores.Rows; i++ {
+				score := &scores.Data[i*scores.Stride+k]
+				*score = max(*score, 0)
 			}
 		}
 		return 0, nil

@@ -38,7 +38,7 @@ func (m *Model) forward(h dense.Matrix, x *block, s *scratch) (row int, err erro
 	if i, err := m.network.hidden(h, x, s); err != nil {
 		return i, err
 	}
-	return checkFinite(h)
+	return checkFinite(h.Data[:h.Rows*h.Cols], h.Cols)
 }
 
 // Intercept returns the constant that is added to each output.

@@ -30,7 +30,7 @@ func newLookUpNetwork(w *weights, monotone []string) (network, error) {
 
 func (n *lookUpNetwork) scores(dst dense.Matrix, x *block, s *scratch) (int, error) {
 	for i := range dst.Rows {
-		if err := n.tables.Score(dense.Row(dst, i), x.row(i, s), &s.lookUps); err != nil {
+		if err := n.tables.Score(dst.Data[i*dst.Stride:][:dst.Cols], x.row(i, s), &s.lookUps); err != nil {
 			return i, err
 		}
 	}

@@ -46,7 +46,7 @@ type block struct {
 // row returns all the cells of a row. They last until s is used for another.
 func (x *block) row(i int, s *scratch) []float64 {
 	if x.sparse == nil {
-		return dense.Row(x.dense, i)
+		return x.dense.Data[i*x.dense.Stride:][:x.dense.Cols]
 	}
 	x.sparse.Row(i).Expand(resize(&s.expanded, x.sparse.Cols))
 	return s.expanded

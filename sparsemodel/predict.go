@@ -45,7 +45,8 @@ func (m *Model) Label(row []float64) (string, error) {
 // denseRow returns the block of one row.
 func (s *scratch) denseRow(cells []float64) *block {
 	s.cells = append(s.cells[:0], cells...)
-	s.single = block{dense: dense.Over(s.cells, 1, len(cells))}
+	row := &s.single.dense // set in place, which is measurably quicker than copying a block
+	row.Rows, row.Cols, row.Stride, row.Data, s.single.sparse = 1, len(cells), len(cells), s.cells, nil
 	return &s.single
 }
 

@@ -1,6 +1,7 @@
 package sparsemodel
 
 import (
+	"math"
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/dense"
@@ -32,21 +33,21 @@ func (m *Model) score(dst dense.Matrix, x *block, s *scratch) (row int, err erro
 		return i, err
 	}
 	for _, step := range m.steps {
-		if i, err := checkFinite(dst); err != nil { // a step could hide an overflow
+		if i, err := checkFinite(dst.Data[:dst.Rows*dst.Cols], dst.Cols); err != nil { // a step could hide an overflow
 			return i, err
 		}
 		if i, err := step(dst, x, s); err != nil {
 			return i, err
 		}
 	}
-	return checkFinite(dst)
+	return checkFinite(dst.Data[:dst.Rows*dst.Cols], dst.Cols)
 }
 
 // checkFinite returns the first row that has overflowed, with an error.
-func checkFinite(a dense.Matrix) (row int, err error) {
-	for i := range a.Rows {
-		if !dense.Finite(dense.Row(a, i)) {
-			return i, errOverflow
+func checkFinite(rows []float64, width int) (row int, err error) {
+	for i, v := range rows {
+		if !(math.Abs(v) <= math.MaxFloat64) {
+			return i / width, errOverflow
 		}
 	}
 	return 0, nil
