@@ -55,7 +55,7 @@ type Validation struct {
 }
 
 // CrossValidate fits an estimator's settings to all but one of so many folds of
-// a grid, for each fold in turn, and predicts the rows left out. The seed deals
+// a grid, for each fold in turn, and predicts the rows left out. The seed draws
 // the folds, which are stratified for a classifier. Auto settings are chosen anew
 // without each fold. The estimator itself is not changed.
 //

@@ -203,7 +203,7 @@ type LossSettings struct {
 
 // ShardSettings are those of DGR-ELM.
 type ShardSettings struct {
-	// Shards is the number of stratified parts that the rows are dealt into, at
+	// Shards is the number of stratified parts that the rows are split into, at
 	// most 1024. It is not the number of cores. With [Across], the ranks are the
 	// shards. Default 4.
 	Shards int

@@ -218,7 +218,7 @@ func (s sample) ridge(shift float64) *optim.Result {
 	return &optim.Result{B: mat.DenseCopyOf(x.Slice(0, l, 0, m)), Intercept: x.RawRowView(l)}
 }
 
-// consensus deals the rows to the shards in turn, and returns each one's result.
+// consensus assigns the rows to the shards in turn, and returns each one's result.
 func consensus(ctx context.Context, s sample, problem form, shards int, penalty optim.Penalty, settings optim.Settings) ([]*optim.Result, error) {
 	results := make([]*optim.Result, shards)
 	return results, parallel.Run(ctx, shards, func(ctx context.Context, group parallel.Reducer) (err error) {

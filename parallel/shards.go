@@ -4,7 +4,7 @@ package parallel
 // when all rows are listed class by class. Each run of as many places as there
 // are shards goes to all of them, starting at one that depends on the seed. So
 // the shards have nearly equal numbers of rows, in all and of each class,
-// whatever the order of the data, and a stream can be dealt as it passes.
+// whatever the order of the data, and a stream can be split as it passes.
 //
 // Fewer than one shard count as one.
 func Shard(place, shards int, seed int64) int {

@@ -1,16 +1,19 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 
+	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/parallel"
@@ -83,9 +86,63 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 	}
 	err := t.fit(ctx, paths[t.rank:t.rank+1], group)
 	if errors.Is(err, survey.ErrUnlikeRanks) {
-		return fmt.Errorf("%w; each rank judges the columns by its own file, so give all the same --numeric, --categorical, --ignore or --indexes", err)
+		return fmt.Errorf("%w; each rank judges the columns by its own file, so give all the same --numeric, --categorical or --ignore", err)
 	}
 	return err
+}
+
+// openShared opens one rank's files. A LIBSVM file names only the indexes and the labels
+// that it uses, so if the ranks differ in those, each opens its own again with those of all.
+func (t *training) openShared(ctx context.Context, paths []string, group parallel.Reducer) (*dataset.File, error) {
+	f, err := t.openTraining(ctx, paths, &t.data, &t.model, dataset.UsedIndexes())
+	if err != nil || group.Size() == 1 {
+		return f, err
+	}
+	schema, err := sharedSchema(ctx, group, f.Summary())
+	if err == nil && schema == nil {
+		return f, nil
+	}
+	f.Close()
+	if err != nil {
+		return nil, err
+	}
+	return t.openTraining(ctx, paths, &t.data, &t.model, dataset.UsedIndexes(), dataset.ForModel(*schema))
+}
+
+// sharedSchema returns the columns of all ranks' LIBSVM files, or nil if a rank can keep its own.
+func sharedSchema(ctx context.Context, group parallel.Reducer, s dataset.Summary) (*dataset.Schema, error) {
+	var features, labels []string
+	categorical := make(map[string]bool)
+	for _, c := range s.Columns {
+		categorical[c.Name] = c.Kind == dataset.Categorical
+		switch {
+		case s.Format != "libsvm":
+		case c.Role == dataset.RoleFeature:
+			features = append(features, c.Name)
+		case c.Role == dataset.RoleTarget && s.MultiLabel:
+			labels = append(labels, c.Name)
+		}
+	}
+	features, sameFeatures, err := survey.Union(ctx, group, features)
+	if err != nil {
+		return nil, err
+	}
+	labels, sameLabels, err := survey.Union(ctx, group, labels)
+	if err != nil || sameFeatures && sameLabels || s.Format != "libsvm" {
+		return nil, err
+	}
+	if len(labels) == 0 {
+		labels = namesOf(targetsOf(s))
+	}
+	fields := func(names []string) (all []dataset.Field) {
+		// The names differ only in their numbers, so this is the order of those.
+		slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+		for _, name := range names {
+			all = append(all, dataset.Field{Name: name, Categorical: categorical[name]})
+		}
+		return all
+	}
+	return &dataset.Schema{Features: fields(features), Targets: fields(labels), Training: true}, nil
 }
 
 // agreeOnTask returns an error unless all ranks have judged their targets alike.

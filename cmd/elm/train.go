@@ -102,11 +102,7 @@ func (t *training) checkOutputs(inputs ...string) error {
 
 // fit trains on some files, as one rank of a group.
 func (t *training) fit(ctx context.Context, paths []string, group parallel.Reducer) error {
-	var options []dataset.Option
-	if group.Size() == 1 { // ranks must have the same columns
-		options = append(options, dataset.UsedIndexes())
-	}
-	f, err := t.openTraining(ctx, paths, &t.data, &t.model, options...)
+	f, err := t.openShared(ctx, paths, group)
 	if err != nil {
 		return err
 	}

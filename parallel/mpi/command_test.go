@@ -57,11 +57,6 @@ func TestCommand(t *testing.T) {
 		"different columns": func(t *testing.T, j job) {
 			checkFails(t, j.mpirun(t, sharedMemory, j.train(3), []string{":"}, j.train(1, "--ignore", "x7")), `no column "x7"`)
 		},
-		"different indexes": func(t *testing.T, j job) {
-			j.write(t, "part-0.csv", "1 1:1\n0 1:2\n")
-			j.write(t, "part-1.csv", "1 1:1\n0 2:2\n")
-			checkFails(t, j.mpirun(t, sharedMemory, j.train(2)), "--ignore or --indexes")
-		},
 		"different tasks": func(t *testing.T, j job) {
 			j.write(t, "part-1.csv", "x,y\n1,0.5\n2,0.25\n")
 			checkFails(t, j.mpirun(t, sharedMemory, j.train(2)), "give all the same --task")
@@ -86,7 +81,7 @@ type job struct {
 	ranks    int
 }
 
-// newJob deals out the data, in such a way that rank 0 lacks a class.
+// newJob shares out the data, in such a way that rank 0 lacks a class.
 func newJob(t *testing.T, elm string, ranks int) job {
 	header, rows, _ := strings.Cut(string(must(os.ReadFile("../../testdata/satimage.test.csv"))), "\n")
 	parts, i := make([][]string, ranks), 0
