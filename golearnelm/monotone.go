@@ -27,5 +27,6 @@ func (r *recipe) monotone(s MonotoneSettings) {
 	}
 	r.record("increasing", fmt.Sprintf("%q", s.Increasing))
 	r.record("decreasing", fmt.Sprintf("%q", s.Decreasing))
+	r.Rules.Quantities = slices.Concat(r.Rules.Quantities, s.Increasing, s.Decreasing)
 	r.Monotone = train.Monotone{Increasing: slices.Clone(s.Increasing), Decreasing: slices.Clone(s.Decreasing)}
 }

@@ -16,6 +16,7 @@ var knownParts = []string{
 	"Features.TailCentre", "Features.TailScale", "Features.TailLow", "Features.TailHigh", "Features.MarksMissing",
 	"Features.Tables.Of", "Features.Tables.Knots", "NonNegative", "Monotone", "Levels", "LogLink", "Exposure", "Positive", "Threshold",
 	"Lexicon.Terms.Features", "Lexicon.Terms.Words", "Lexicon.Terms.Keys", "Lexicon.Terms.Width", "Lexicon.Terms.Weights", "Lexicon.Scores",
+	"Links.Features", "Links.Centres", "Links.Needed", "Links.Weights", "Links.Low", "Links.High",
 	"Reading.Missing", "Reading.DecimalComma", "Reading.Dates",
 	"Activation", "Degree", "InputWeights", "Biases", "OutputWeights", "Intercept",
 	"Targets", "Classes", "Sharpness", "Knee", "Steepening", "YesNo.Yes", "YesNo.No",

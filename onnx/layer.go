@@ -30,6 +30,7 @@ func (g *graph) scores(spec sparsemodel.Spec, cells []value) value {
 	l, b := newLayer(spec, inputs)
 	h := activations[spec.Activation](g, g.arguments(l, spec.Features, spec.Monotone, cells), spec.Degree)
 	scores := g.op("Gemm", h, g.matrix(b), g.vector(spec.Intercept))
+	scores = g.links(spec, cells, scores)
 	// These are the twins of the model's steps, in their order.
 	scores = g.link(spec, scores)
 	scores = g.floor(spec, scores)

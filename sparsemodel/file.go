@@ -23,6 +23,7 @@ var format = wire.Format[Spec]{
 		labelsSection,
 		shortWeightsSection,
 		nonNegativeSection,
+		linksSection,
 		monotoneSection,
 		rateSection,
 		levelsSection,

@@ -55,6 +55,10 @@ func New(spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sparsemodel: %w", err)
 	}
+	network, err = withLinks(network, &m.spec)
+	if err != nil {
+		return nil, fmt.Errorf("sparsemodel: %w", err)
+	}
 	m.fields, m.network, m.steps = newFields(&m.spec, m.scorer), network, newSteps(&m.spec, m.levels)
 	m.scratch.New = func() any { return &scratch{scores: make([]float64, m.Outputs())} }
 	m.typical = sync.OnceValues(func() ([]float64, error) {

@@ -53,6 +53,8 @@ type Spec struct {
 	OutputWeights *sparse.CSR
 	// Intercept is added to the outputs.
 	Intercept []float64
+	// Links, unless they are zero, are added too.
+	Links Links
 	// NonNegative is empty, or tells for each of a regressor's outputs whether it is
 	// raised to 0 where it would be below.
 	NonNegative []bool
@@ -165,6 +167,7 @@ func (s Spec) clone() Spec {
 	s.OutputWeights, s.NonNegative = cloneCSR(s.OutputWeights), slices.Clone(s.NonNegative)
 	s.Monotone = slices.Clone(s.Monotone)
 	s.Lexicon = s.Lexicon.Clone()
+	s.Links = s.Links.clone()
 	s.Reading, s.Settings = s.Reading.clone(), maps.Clone(s.Settings)
 	s.Spreads, s.Reaches = cloneSpreads(s.Spreads), cloneReaches(s.Reaches)
 	s.Levels, s.Widenings = s.Levels.Clone(), slices.Clone(s.Widenings)
