@@ -48,7 +48,8 @@ func newFitted(outcome *train.Fitted, softScores bool) *fitted {
 	f.features = make([]table.Column, 0, len(features))
 	for j, feature := range features {
 		f.features = append(f.features, table.Column{
-			Name: feature.Name, Categorical: len(feature.Categories) > 0, Categories: feature.Categories, Reading: readings.Of(feature.Name),
+			Name: feature.Name, Categorical: len(feature.Categories) > 0, Categories: feature.Categories,
+			Reading: readings.Of(feature.Name), Trained: true,
 		})
 		if len(feature.Categories) > 0 {
 			f.features[j].Store = table.StoreOf(m, j)

@@ -56,7 +56,7 @@ func (f *findings) absorbReadings(o findings) error {
 func (s *Schema) featureColumns() []table.Column {
 	columns := s.Encoder.Columns()
 	for j := range columns {
-		columns[j].Reading = s.Readings.Of(columns[j].Name)
+		columns[j].Reading, columns[j].Trained = s.Readings.Of(columns[j].Name), true
 	}
 	return columns
 }

@@ -108,7 +108,7 @@ func translator(t Table, j int, to Column) (func(float64) (float64, error), erro
 		return func(v float64) (float64, error) { return index(v), nil }, checkUnfiltered(t, j, to.Categories, index)
 	case from.Reading.Unit != to.Reading.Unit && from.Reading.Unit != "" && to.Reading.Unit != "":
 		return nil, fmt.Errorf("column %q %w", to.Name, cell.OtherUnit(from.Reading.Unit, to.Reading.Unit))
-	case from.Reading.Dates.IsUnix() && !to.IsDate():
+	case from.Reading.Dates.IsUnix() && to.Trained && !to.IsDate():
 		return func(v float64) (float64, error) { return from.Reading.Dates.ToUnix(v), nil }, nil
 	case len(to.Reading.Missing) > 0 && len(from.Reading.Missing) == 0, to.Reading.Dates.IsUnix() && !from.IsDate():
 		return func(v float64) (float64, error) { return to.Reading.Value(v), nil }, nil

@@ -18,13 +18,15 @@ type Column struct {
 	Target      bool
 	// Reading is how the cells were written in the file that they came from.
 	Reading cell.Reading
+	// Trained tells that the reading is a model's. If it has no dates, Unix times are then wanted as numbers.
+	Trained bool
 	// Filtered tells that the cells are made by one of golearn's filters.
 	Filtered bool
 	// Store, if not nil, takes the texts of a wanted column; see [Select].
 	Store *TextStore
 }
 
-// IsDate reports whether the cells are days since 30 December 1899, in UTC.
+// IsDate reports whether the cells are days since 30 December 1899.
 func (c Column) IsDate() bool { return !c.Categorical && !c.Reading.Dates.IsZero() }
 
 // Text returns a cell that is not missing as a label.
