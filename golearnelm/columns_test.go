@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -125,17 +124,6 @@ func TestOrdinaryColumnsKeepVersion1(t *testing.T) {
 		if r := e.Report(); hasTails(e) || r.Scaling != golearnelm.StandardScaling || len(r.Notes) > 0 {
 			t.Errorf("got the report %+v", r)
 		}
-	}
-}
-
-func TestAWildTargetIsNoted(t *testing.T) {
-	f := sample(200, 1, false)
-	f.column("y").numbers[41] = 99999
-	e := set(golearnelm.NewELMRegressor(), fixed, fields{"Neurons": 10})
-	wantNote(t, fit(t, e, f.grid()), `in row 42 the target "y" is 99999`)
-	wantNote(t, e, "Loss absolute")
-	if notes := fit(t, set(e, fields{"Loss": golearnelm.AbsoluteLoss}), f.grid()).Report().Notes; strings.Contains(strings.Join(notes, " "), "row 42") {
-		t.Errorf("the absolute loss has the notes %q", notes)
 	}
 }
 

@@ -97,20 +97,6 @@ func TestAThresholdWaitsForItsRows(t *testing.T) {
 	}
 }
 
-func TestAWildTargetOfAnUpdateGetsANote(t *testing.T) {
-	f := sample(200, 1, false)
-	f.column("y").numbers[150] = 99999999
-	for _, end := range []int{151, 200} {
-		e := fit(t, set(golearnelm.NewELMRegressor(), fixed, fields{"Neurons": 6}), f.slice(0, 150).grid())
-		update(t, e, f.slice(150, end))
-		wantNote(t, e, `row 1 of the added rows the target "y" is 9.9999999e+07`)
-		update(t, e, f.slice(0, 5))
-		if notes := e.Report().Notes; len(notes) > 0 {
-			t.Errorf("ordinary rows got the notes %q", notes)
-		}
-	}
-}
-
 func TestIntervalsFollowATargetBelowZero(t *testing.T) {
 	before, after := sample(200, 1, false), sample(20, 2, false)
 	for i := range after.rows() {

@@ -139,6 +139,18 @@ func TestLossesOnSparseRows(t *testing.T) {
 	wantClose(t, "the share below the quantile", below, 0.9, 0.03)
 }
 
+func TestAQuantileThatIsZeroIsPredictedAsZero(t *testing.T) {
+	f, means := claims(1000, 1)
+	zeros, right := 0.0, 0.0
+	for i, p := range scores(t, fit(t, withLoss(golearnelm.AbsoluteLoss), f.grid()), f.grid()).RawMatrix().Data {
+		if means[i] < 0.3 {
+			zeros++
+			right += 1 - math.Ceil(p)
+		}
+	}
+	wantAtLeast(t, "the share of the zeros that are exact", right/zeros, 0.9)
+}
+
 func TestLossesRefuse(t *testing.T) {
 	rows, _ := claims(30, 1)
 	spoilt := func(column string, v float64) frame {

@@ -156,7 +156,7 @@ func TestRefinedAwkwardData(t *testing.T) {
 		}
 		f.column("y").numbers[5] = 1e12
 		wantAtLeast(t, "R² after a wild target", quality(t, fit(t, e, f.grid()), stepped(500, 2).grid()), 0.8)
-		wantNote(t, e, "drawn in")
+		wantNote(t, e, "left out 1")
 		wantNote(t, e, `in row 6 the target "y" is 1e+12`)
 	})
 }

@@ -24,7 +24,7 @@ func (s *Scaled) NewTotals() Totals { return make(Totals, 2*len(s.Outputs)) }
 func (s *Scaled) Count(t Totals, predictions, targets []float64, weight float64) {
 	for k, o := range s.Outputs {
 		t[k] += weight * o.Target.restore(targets[k])
-		t[len(s.Outputs)+k] += weight * o.Target.restore(predictions[k])
+		t[len(s.Outputs)+k] += weight * max(o.Target.restore(predictions[k]), 0) // as the model has a floor
 	}
 }
 
@@ -50,6 +50,9 @@ func (s *Scaled) Balance(b dense.Matrix, intercept []float64, t Totals) {
 // the held-out targets lies below those. All are in the units of training.
 func (s *Scaled) Align(p *survey.Pool, intercept []float64, scores, targets dense.Matrix, weights []float64) error {
 	residuals := dense.Clone(targets)
+	if q, ok := s.Objective.(Quantile); ok {
+		q.sink(residuals.Data)
+	}
 	floats.Sub(residuals.Data, scores.Data)
 	shifts, err := p.Quantiles(residuals, weights, s.Level)
 	if err != nil {

@@ -13,7 +13,7 @@ type Hinge struct{}
 
 // Start leaves the targets as they are.
 func (l Hinge) Start(p *survey.Pool) (*Scaled, error) {
-	outputs := slices.Repeat([]Output{{Target: unchanged, Score: unchanged, bulk: unclipped}}, p.Sample.T.Cols)
+	outputs := slices.Repeat([]Output{{Target: unchanged, Score: unchanged}}, p.Sample.T.Cols)
 	centres, err := means(p, outputs, 1)
 	for k, centre := range centres {
 		outputs[k].Start = centre

@@ -29,22 +29,26 @@ const (
 	leastShare = 1e-9
 )
 
+// rare is the share of the rows outside the commonest class below which it is their number that
+// limits what can be learnt, and no longer that of all rows.
+const rare = 0.025
+
 // probabilities returns outputs that turn targets of ±1 into smoothed probabilities, and start
-// at the score for each one's share of the rows.
-func probabilities(p *survey.Pool, score func(share float64) float64) ([]Output, error) {
-	outputs := slices.Repeat([]Output{{Target: Units{-1, 2}, Score: unchanged, bulk: unclipped}}, p.Sample.T.Cols)
+// at the score for each one's share of the rows. It also returns their dilution.
+func probabilities(p *survey.Pool, score func(share float64) float64) ([]Output, float64, error) {
+	outputs := slices.Repeat([]Output{{Target: Units{-1, 2}, Score: unchanged}}, p.Sample.T.Cols)
 	shares, err := means(p, outputs, 1)
 	for k, share := range shares {
 		scale := 2 / (1 - smoothing)
 		outputs[k].Target, outputs[k].Start = Units{-1 - smoothing*share*scale, scale}, score(share)
 	}
-	return outputs, err
+	return outputs, rare / max(variances(shares), leastShare), err
 }
 
 // Start implements Objective.
 func (l Logistic) Start(p *survey.Pool) (*Scaled, error) {
-	outputs, err := probabilities(p, func(share float64) float64 { return math.Log((share + leastShare) / (1 - share + leastShare)) })
-	return &Scaled{Objective: l, Outputs: outputs, ScoreSize: 2, Classes: true}, err
+	outputs, dilution, err := probabilities(p, func(share float64) float64 { return math.Log((share + leastShare) / (1 - share + leastShare)) })
+	return &Scaled{Objective: l, Outputs: outputs, ScoreSize: 2, Classes: true, Dilution: dilution}, err
 }
 
 // Link implements Objective.

@@ -47,6 +47,8 @@ type Scaled struct {
 	Level       float64
 	// Dilution, if above 1, is the number of rows that tell as much as one of an ordinary table.
 	Dilution float64
+	// Erratic tells that the gradients stay large near the optimum, so that steps must be shorter.
+	Erratic bool
 }
 
 // An Output is one target, and its score.
@@ -56,10 +58,6 @@ type Output struct {
 	Target, Score Units
 	// Start is the best constant score.
 	Start float64
-	// Clipped tells that the target has wild values, which training clips.
-	Clipped bool
-
-	bulk bulk
 }
 
 // Units turn a standard value v into Offset + Scale·v.
@@ -72,7 +70,7 @@ var unchanged = Units{Scale: 1}
 // Encode returns a target of the data in the units of training.
 func (o Output) Encode(y float64) float64 {
 	const most = 1e6 // so that a row outside the sample cannot overflow float32
-	return min(max((o.bulk.clip(y)-o.Target.Offset)/o.Target.Scale, -most), most)
+	return min(max((y-o.Target.Offset)/o.Target.Scale, -most), most)
 }
 
 // means returns the weighted mean of a power of each encoded target.

@@ -15,6 +15,8 @@ type Quantile struct {
 	// Rounding, if not 0, is the width of a parabola that replaces the kink, in the units of
 	// training. Newton's method needs one.
 	Rounding float64
+
+	zeros []float64 // of each target that is never negative, in the units of training; or else NaN
 }
 
 // Start takes from each target its quantile, and divides it by its mean distance from that.
@@ -24,11 +26,20 @@ func (l Quantile) Start(p *survey.Pool) (*Scaled, error) {
 		return nil, err
 	}
 	distances, err := p.Means(func(k int, y float64) float64 { return math.Abs(y - centres[k]) })
-	outputs := make([]Output, len(centres))
-	for k, centre := range centres {
-		outputs[k] = Output{Target: Units{centre, cmp.Or(distances[k], 1)}, Score: Units{centre, distances[k]}, bulk: unclipped}
+	if err != nil {
+		return nil, err
 	}
-	return &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1, Level: l.Level}, err
+	negative, err := p.Means(func(_ int, y float64) float64 { return max(-y, 0) })
+	outputs := make([]Output, len(centres))
+	l.zeros = nil
+	for k, centre := range centres {
+		outputs[k] = Output{Target: Units{centre, cmp.Or(distances[k], 1)}, Score: Units{centre, distances[k]}}
+		l.zeros = append(l.zeros, math.NaN())
+		if negative[k] == 0 && l.Rounding == 0 {
+			l.zeros[k] = outputs[k].Encode(0)
+		}
+	}
+	return &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1, Level: l.Level, Erratic: true}, err
 }
 
 // Link leaves the scores as they are.
@@ -45,6 +56,9 @@ func (l Quantile) slope(excess float64) float64 {
 // Value implements Objective.
 func (l Quantile) Value(predictions, targets []float64) (sum float64) {
 	for k, p := range predictions {
+		if k < len(l.zeros) && p < l.zeros[k] {
+			p = l.zeros[k]
+		}
 		excess := p - targets[k]
 		slope := l.slope(excess)
 		sum += slope * (2*excess - slope*l.Rounding)
@@ -52,10 +66,20 @@ func (l Quantile) Value(predictions, targets []float64) (sum float64) {
 	return sum
 }
 
+// sunk is how far below zero a score aims for a target at that floor. A quantile that is zero is
+// then predicted as exactly that, and no other changes, since the targets keep their order.
+const sunk = 0.1
+
 // Gradient implements Objective.
 func (l Quantile) Gradient(dst, predictions, targets []float64) {
-	for i, p := range predictions {
-		dst[i] = l.slope(p - targets[i])
+	for k, zero := range l.zeros {
+		for i := k; i < len(predictions); i += len(l.zeros) {
+			excess := predictions[i] - targets[i]
+			if targets[i] == zero {
+				excess += sunk
+			}
+			dst[i] = l.slope(excess)
+		}
 	}
 }
 
@@ -73,4 +97,13 @@ func (l Quantile) Curvature(predictions, targets []float64) (sum float64) {
 		}
 	}
 	return sum
+}
+
+// sink lowers the targets that are at their floor.
+func (l Quantile) sink(targets []float64) {
+	for i, y := range targets {
+		if y == l.zeros[i%len(l.zeros)] {
+			targets[i] -= sunk
+		}
+	}
 }

@@ -15,8 +15,8 @@ type Softmax struct{ classes int }
 
 // Start implements Objective.
 func (Softmax) Start(p *survey.Pool) (*Scaled, error) {
-	outputs, err := probabilities(p, func(share float64) float64 { return math.Log(share + leastShare) })
-	return &Scaled{Objective: Softmax{len(outputs)}, Outputs: outputs, ScoreSize: 1, Classes: true, Relative: true}, err
+	outputs, dilution, err := probabilities(p, func(share float64) float64 { return math.Log(share + leastShare) })
+	return &Scaled{Objective: Softmax{len(outputs)}, Outputs: outputs, ScoreSize: 1, Classes: true, Relative: true, Dilution: dilution}, err
 }
 
 // Link implements Objective.

@@ -22,6 +22,9 @@ type Squared struct {
 	floors []float64 // in the units of training, and −∞ for none
 }
 
+// wideSpread is a deviation over the mean that few targets other than claims and sales have.
+const wideSpread = 1.5
+
 // Start gives the targets a mean of 0 and a variance of 1.
 func (l Squared) Start(p *survey.Pool) (*Scaled, error) {
 	values, err := p.Sorted(p.Sample.T)
@@ -30,10 +33,9 @@ func (l Squared) Start(p *survey.Pool) (*Scaled, error) {
 	}
 	outputs := make([]Output, len(values))
 	for k, sorted := range values {
-		b, least, most := bulkOf(sorted), sorted[0], sorted[len(sorted)-1]
 		// These first units keep the squares of very small or large values within float64.
-		first := Units{sorted[len(sorted)/2], cmp.Or(b.clip(most)-b.clip(least), 1)}
-		outputs[k] = Output{Target: first, Clipped: b.clip(least) != least || b.clip(most) != most, bulk: b}
+		first := Units{sorted[len(sorted)/2], cmp.Or(sorted[len(sorted)-1]-sorted[0], 1)}
+		outputs[k] = Output{Target: first}
 	}
 	centres, err := means(p, outputs, 1)
 	if err != nil {
@@ -58,7 +60,13 @@ func (l Squared) Start(p *survey.Pool) (*Scaled, error) {
 			l.floors[k] = -outputs[k].Target.Offset / outputs[k].Target.Scale
 		}
 	}
-	return &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1}, nil
+	s := &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1}
+	// Where a few rows have most of the total, training is noisy, and the floor turns that into a bias.
+	s.KeepsTotals = !slices.Contains(l.NonNegative, false)
+	for k, o := range outputs {
+		s.KeepsTotals = s.KeepsTotals && values[k][0] >= 0 && o.Score.Scale > wideSpread*o.Score.Offset
+	}
+	return s, nil
 }
 
 // Link implements Objective.

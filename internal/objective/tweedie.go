@@ -31,9 +31,9 @@ func (l Tweedie) Start(p *survey.Pool) (*Scaled, error) {
 	outputs := make([]Output, len(centres))
 	for k, mean := range centres {
 		mean = max(mean, leastMean)
-		outputs[k] = Output{Target: Units{Scale: mean}, Score: Units{math.Log(mean), 1}, bulk: unclipped}
+		outputs[k] = Output{Target: Units{Scale: mean}, Score: Units{math.Log(mean), 1}}
 	}
-	s := &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1, Logarithmic: true, KeepsTotals: true}
+	s := &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1, Logarithmic: true, KeepsTotals: true, Erratic: true}
 	s.Dilution, err = dilution(p, outputs)
 	return s, err
 }

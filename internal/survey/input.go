@@ -34,6 +34,8 @@ type Input struct {
 	Exposure string
 	// NonNegative refuses a target below zero.
 	NonNegative bool
+	// Fences leave out the rows that have a target outside one.
+	Fences []Fence
 	// Weights, if not nil, has a further weight for each row of the source.
 	Weights []float64
 	// Folds, if not nil, has the fold of each row of the source, or split.NoFold.
@@ -126,6 +128,7 @@ type labeller struct {
 	cells   []float64 // the targets, then the weight
 	given   []float64
 	check   rowCheck // or nil
+	fences  []Fence  // of each target, or nil
 	first   int      // the rows of the source before this table
 }
 
@@ -142,7 +145,7 @@ func (in Input) labeller(t table.Table, targets []table.Column, first int) (*lab
 		return nil, err
 	}
 	check, err := in.rowCheck(t, targets, first)
-	return &labeller{read, targets, make([]float64, len(targets)+1), in.Weights, check, first}, err
+	return &labeller{read, targets, make([]float64, len(targets)+1), in.Weights, check, in.fencesOf(targets), first}, err
 }
 
 // at returns a row's targets, which last until the next call, and its weight. A
@@ -166,6 +169,11 @@ func (l *labeller) at(row int) (targets []float64, weight float64, err error) {
 	for k, v := range l.cells[:m] {
 		if weight > 0 && !(math.Abs(v) <= encode.Limit) {
 			return nil, 0, badValue(l.first+row, l.targets[k].Name, v)
+		}
+	}
+	for k, f := range l.fences {
+		if !f.holds(l.cells[k]) {
+			weight = 0
 		}
 	}
 	if weight > 0 && l.check != nil {

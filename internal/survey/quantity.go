@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/table"
 )
 
@@ -48,4 +49,41 @@ func (in Input) rowCheck(t table.Table, targets []table.Column, first int) (rowC
 		}
 		return nil
 	}, err
+}
+
+// A Shape describes a target that is often zero, and never negative.
+type Shape struct {
+	Column string
+	// Zeros is their share. Counts tells that the other values are small and whole.
+	Zeros  float64
+	Counts bool
+}
+
+// Shapes returns those of a regressor's targets that look like counts, or like amounts with many zeros.
+func (s *Survey) Shapes() (shapes []Shape) {
+	const (
+		countZeros, amountZeros = 0.05, 0.15
+		smallCount              = 50 // on average; larger whole numbers are rounded amounts
+	)
+	for k := 0; k < len(s.pooledTargets) && s.task == table.Regression; k++ {
+		t := &s.pooledTargets[k]
+		shape := Shape{Column: t.Name, Zeros: t.ZeroShare()}
+		if t.Min != 0 || t.Max <= 1 || shape.Zeros < countZeros {
+			continue
+		}
+		shape.Counts = t.Mean < smallCount*(1-shape.Zeros) && s.sampleIsWhole(t.Column)
+		if shape.Counts || shape.Zeros >= amountZeros {
+			shapes = append(shapes, shape)
+		}
+	}
+	return shapes
+}
+
+func (s *Survey) sampleIsWhole(c table.Column) bool {
+	read, err := table.Select(s.sampleTable(), []table.Column{c})
+	values := make([]float64, len(s.sample.index))
+	for i := 0; i < len(values) && err == nil; i++ {
+		err = read(values[i:i+1], i)
+	}
+	return err == nil && cell.AllWhole(values)
 }

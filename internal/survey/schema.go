@@ -60,7 +60,7 @@ func (s *Survey) Schema(ctx context.Context, rules Rules) (*Schema, error) {
 		return nil, err
 	}
 	schema := &Schema{Intercept: rules.Intercept, Readings: all.readings(), Once: make(map[string][]string)}
-	s.Total, s.Wild = all.rows, s.wildTargets(all)
+	s.Total, s.pooledTargets = all.rows, all.targets
 	if rules.Given == nil {
 		s.Counters, err = s.leaveOutCounters(ctx, all, rules.Quantities)
 	}

@@ -26,22 +26,21 @@ type Survey struct {
 	encode.Fitting
 	// Shares has the weight of each of the schema's classes.
 	Shares []float64
-	// Wild lists the targets that have a wild value.
-	Wild []WildTarget
 	// Counters names the features that only number the rows, and so are unused.
 	Counters []string
 
-	in       Input
-	task     table.Task
-	read     int // rows of any weight
-	features []encode.Summary
-	targets  []encode.Summary
-	classes  encode.Summary // by label, whether the class column is text or numbers
-	byValue  map[uint64]int // the class of each cell of that column
-	counts   map[string]int // this rank's rows of each class
-	sample   reservoir
-	extremes []extremes // of each target
-	keys     []float64  // for blanks: the class, or else the targets, of each row being added
+	in            Input
+	task          table.Task
+	read          int // rows of any weight
+	features      []encode.Summary
+	targets       []encode.Summary
+	pooledTargets []encode.Summary // of all ranks, once there is a schema
+	classes       encode.Summary   // by label, whether the class column is text or numbers
+	byValue       map[uint64]int   // the class of each cell of that column
+	counts        map[string]int   // this rank's rows of each class
+	sample        reservoir
+	extremes      []extremes // of each target
+	keys          []float64  // for blanks: the class, or else the targets, of each row being added
 }
 
 // New reads the data once. Given its number of columns, keep says how

@@ -97,7 +97,6 @@ func (m linked) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.noteClipped(results[0].Objective)
 	s := &solution{point: len(results) - 1}
 	completions := append(additions{exposed}.ofSpec(), m.settings.link(nonNegative))
 	for _, result := range results {

@@ -114,7 +114,6 @@ func (m Refined) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.noteClipped(result.Objective)
 
 	s := &solution{point: result.Choose(m.Parsimony)}
 	held := set.Sample.Pick(result.Held)
@@ -193,12 +192,4 @@ func (r *run) judge(c *candidate, set *survey.Set, held *survey.HeldOut, loss fl
 	c.score, err = set.Evaluate(r.ctx, held)
 	c.score.Loss = loss
 	return err
-}
-
-func (r *run) noteClipped(trained *objective.Scaled) {
-	for k, output := range trained.Outputs {
-		if output.Clipped {
-			r.note("a few values of %q lie so far from all others that they were drawn in for training", r.schema.Targets[k])
-		}
-	}
 }

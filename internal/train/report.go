@@ -42,16 +42,7 @@ func (r *run) reportSurvey() {
 		r.note("the model does not use %s, which only numbers the rows; if it is a quantity, name it in %v, or in %v",
 			cell.QuoteList(found.Counters), advice.Setting("dataset.AsNumeric"), advice.Setting("TimeColumn"))
 	}
-	for _, wild := range found.Wild {
-		where := "a row of another rank"
-		if wild.Row > 0 {
-			where = fmt.Sprint("row ", wild.Row)
-		}
-		if !r.Method.needs(r.Input, 1).resistant {
-			r.note("in %s the target %q is %g, so far from the others that it may spoil the fit; if it is wrong, remove it, or use GR-ELM with %v absolute",
-				where, wild.Column, wild.Value, advice.Setting("Loss"))
-		}
-	}
+	r.noteTargets()
 	switch {
 	case len(found.Awkward) > 0:
 		r.note("extreme values, rounding noise or telling blanks in %s are encoded to suit; to prevent that, name a %v",

@@ -113,7 +113,7 @@ func (s *Statistics) read(ctx context.Context, in survey.Input, classWeights map
 	first, stop := in.First()
 	defer stop()
 	in.Classify, in.Sparse = s.Classifies(), table.SparseOf(first) != nil && first.Rows() > fewRows
-	found, err := survey.New(ctx, in, s.schema, func(columns int) int { return min(recentRows, max(1<<22/columns, calibrationRows)) })
+	found, err := s.surveyBatch(ctx, in)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,6 @@ func (s *Statistics) read(ctx context.Context, in survey.Input, classWeights map
 	}
 	s.schema = s.schema.WithOnce(once)
 	s.ignore(found.Outgrown(s.schema))
-	s.wild = slices.Concat(s.wild, found.WildAfter(s.schema))
 	s.allowNegative(found.Negative)
 	return found.Set(ctx, s.schema)
 }

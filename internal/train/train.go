@@ -100,12 +100,7 @@ func (j Job) Fit(ctx context.Context) (*Fitted, error) {
 	if err := survey.Agree(ctx, j.Input.Group, j.Record); err != nil {
 		return nil, err
 	}
-	r.survey, err = survey.New(ctx, j.guarded(), nil, j.sampleRows)
-	if err != nil {
-		return nil, err
-	}
-	r.schema, err = r.survey.Schema(ctx, j.Rules)
-	if err != nil {
+	if err := r.surveyAs(j.Input, j.sampleRows); err != nil {
 		return nil, err
 	}
 	j.rowCells = float64(r.survey.Filled) / float64(r.survey.Rows)

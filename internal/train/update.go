@@ -139,9 +139,8 @@ func (u *update) finish(result *optim.Result, totals design.Totals) (*Fitted, er
 		r.note("the model ignores %d of the features, such as %q, which vary now but were constant when their scaling was set; "+
 			"to use them, fit all rows anew", len(s.ignored), s.ignored[0])
 	}
-	if len(s.wild) > 0 && s.warmUp == nil {
-		r.note("in row %d of the added rows the target %q is %g, so far from the others that it may spoil this model and later ones; "+
-			"if it is wrong, go back to earlier statistics, or fit all other rows anew", s.wild[0].Row, s.wild[0].Column, s.wild[0].Value)
+	if len(s.wild) > 0 {
+		r.note("left out added rows whose target lies far beyond all others for no reason that the features show: %s", describeWild(s.wild[0]))
 	}
 	s.ignored, s.wild = nil, nil
 	if r.Decision.Positive == "" && s.positive != "" && len(s.schema.Classes) == 2 { // as for a setting left at Auto

@@ -61,6 +61,16 @@ func (f *fit) balance(path []Point) error {
 	return err
 }
 
+// abstaining returns how many of the later members leave out the first trial's rows. They fit their
+// rows more closely than scouts do, which draws a quantile towards the median. So the rows that
+// align it must be new to some of them. The latest rows of a forecast are too valuable for that.
+func (f *fit) abstaining(later int) int {
+	if f.Objective.Level == 0 || f.job.Plan.Count == 0 || f.job.Plan.Forecast {
+		return 0
+	}
+	return later / 2
+}
+
 // align gives each point the shift that puts the right share of the held-out rows below it.
 func (f *fit) align(path []Point, trials []*trainer.Trial) error {
 	var held []int

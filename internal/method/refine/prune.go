@@ -44,8 +44,9 @@ func (f *fit) prune(trials []*trainer.Trial) error {
 		return err
 	}
 	layers := []*Layer{f.result.Layer}
+	abstainers := f.abstainers
 	for _, t := range trials {
-		layers = append(layers, f.newLayer(t.Scouts[:], nil))
+		layers, abstainers = append(layers, f.newLayer(t.Scouts[:], abstainers)), nil
 	}
 	moments := make([]dense.Matrix, len(layers))
 	for k, l := range layers {

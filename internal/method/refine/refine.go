@@ -12,6 +12,7 @@ package refine
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/golearnelm/elm/internal/kernel/lookup"
@@ -68,6 +69,8 @@ type fit struct {
 	job    Job
 	layout *layout
 	result Result
+	// abstainers are later members that left out the first trial's rows too.
+	abstainers []trainer.Member
 }
 
 // Fit runs the job.
@@ -146,8 +149,13 @@ func (f *fit) train(trials []*trainer.Trial, widths []int) (*Layer, error) {
 	}
 	r := f.LaterRecipe(trials)
 	trainers := make([]*trainer.Trainer, len(widths)-len(scouts))
+	abstaining := f.abstaining(len(trainers))
 	parallel.For(len(trainers), func(i int) {
-		trainers[i] = f.New(2*len(trials)+i, widths[len(scouts)+i], r, f.Data.Where(nil))
+		rows := f.Data.Where(nil)
+		if i < abstaining {
+			rows = slices.Clone(trials[0].Kept)
+		}
+		trainers[i] = f.New(2*len(trials)+i, widths[len(scouts)+i], r, rows)
 	})
 	var mu sync.Mutex
 	taken := 0 // by all members
@@ -169,6 +177,6 @@ func (f *fit) train(trials []*trainer.Trial, widths []int) (*Layer, error) {
 	for i, t := range trainers {
 		later[i] = t.Mean
 	}
-	f.result.Steps = r.Stop
+	f.result.Steps, f.abstainers = r.Stop, later[:abstaining]
 	return f.newLayer(scouts, later), nil
 }

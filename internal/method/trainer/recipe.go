@@ -26,6 +26,9 @@ func (p *Problem) Recipe(rows int, lean, length float64) Recipe {
 	if p.Objective.Classes {
 		rate = c.ClassRate
 	}
+	if p.Objective.Erratic {
+		rate /= 2 // for counts and quantiles, that has about 1% less loss
+	}
 	batch := c.Batch * math.Sqrt(max(n/c.BatchRows, 1))
 	steps := max(c.Steps*math.Pow(n/tuning.UsualRows, c.StepsPower)*c.Batch/batch, leastSteps)
 	telling := n / max(p.Objective.Dilution, 1)
