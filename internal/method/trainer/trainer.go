@@ -32,6 +32,7 @@ type Trainer struct {
 	batch          []int32
 	targets        []float64
 	dScores        []float32
+	credit         float64 // towards the next row that thinning keeps
 }
 
 // New returns a random layer of so many neurons, with no weight on the ramps or the outputs, to
@@ -108,14 +109,14 @@ func (t *Trainer) addBatch(share float64) {
 		s = t.window
 	}
 	s.Draw(t.batch)
-	scale := float32(share * s.scale / float64(len(t.batch)))
+	scale := share * s.scale / float64(len(t.batch))
 	for list := range slices.Chunk(t.batch, passRows) {
 		t.addRows(s.rows, list, scale)
 	}
 }
 
 // addRows adds the gradient of the loss of a few rows, times scale.
-func (t *Trainer) addRows(r *Rows, list []int32, scale float32) {
+func (t *Trainer) addRows(r *Rows, list []int32, scale float64) {
 	outputs := t.current.outputs
 	targets := t.targets[:len(list)*outputs]
 	for place, i := range list {
@@ -128,12 +129,11 @@ func (t *Trainer) addRows(r *Rows, list []int32, scale float32) {
 	slopes := t.pass.score(t.current, r, list)
 	t.problem.Objective.Link(slopes)
 	t.problem.Objective.Gradient(slopes, slopes, targets)
-	dScores := t.dScores[:len(slopes)]
+	dScores := t.thin(r, list, slopes, scale)
 	for i, k := 0, 0; i < len(dScores); i, k = i+1, next(k, outputs) {
-		dScores[i] = float32(slopes[i]) * scale
 		*t.gradient.Intercept(k) += dScores[i]
 	}
-	lookup.Backward(t.gradient.Table[:t.gradient.inputs], t.gradient.Outputs(), dScores, t.pass.hidden[:len(list)], t.current.Outputs(), &t.pass.batch)
+	lookup.Backward(t.gradient.Table[:t.gradient.inputs], t.gradient.Outputs(), dScores, t.pass.hidden[:len(dScores)/outputs], t.current.Outputs(), &t.pass.batch)
 }
 
 // blendEvery is the number of steps between the tables that join the mean, as neighbours hardly differ.

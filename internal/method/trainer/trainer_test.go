@@ -159,6 +159,7 @@ func TestGradientsAgreeWithFiniteDifferences(t *testing.T) {
 	for outputs, loss := range map[int]objective.Objective{1: objective.Logistic{}, 2: objective.Squared{NonNegative: []bool{true, false}}, 3: objective.Softmax{}} {
 		kernel.Each(func(kernel.Set) {
 			p, x := testProblem(t, loss, outputs, outputs != 2)
+			p.Constants.Thinning = 1e-20
 			trainer, net := randomTrainer(p, x)
 			trainer.addRows(p.Data, list, 1)
 			trainer.update(steps{plain, plain, plain, plain})
@@ -188,5 +189,29 @@ func TestSamplerDrawsByWeight(t *testing.T) {
 	}
 	for i, want := range []float64{1, 0, 0.25, 2.5, 1, 0.25} {
 		wantNear(t, "a row's turns in a pass", counts[i]/passes, want, 0.06)
+	}
+}
+
+func TestThinningKeepsTheMeanGradient(t *testing.T) {
+	const repeats = 2000
+	p, x := testProblem(t, objective.Logistic{}, 1, true)
+	trainer, _ := randomTrainer(p, x)
+	list, slopes := p.Data.Where(nil)[:passRows], make([]float64, passRows)
+	for i := range slopes {
+		slopes[i] = math.Sin(float64(i)) / float64(1+i)
+	}
+	sums, kept := make([]float64, passRows), 0
+	for range repeats {
+		trainer.pass.score(trainer.current, p.Data, list)
+		for i := range list {
+			trainer.pass.hidden[i][0] = float32(i) // which tells the rows apart
+		}
+		for k, slope := range trainer.thin(p.Data, list, slopes, 1.0/repeats) {
+			sums[int(trainer.pass.hidden[k][0])] += float64(slope)
+			kept++
+		}
+	}
+	if !floats.EqualApprox(sums, slopes, 1e-3) || kept > repeats*passRows/2 {
+		t.Errorf("%d rows stayed, with the mean derivatives %v, want %v", kept, sums, slopes)
 	}
 }

@@ -13,6 +13,9 @@ type Constants struct {
 	// keeps down the share of Adam's own work.
 	Batch, BatchRows float64
 
+	// A row whose derivative is under Thinning times the mean may be left out of a step.
+	Thinning float64
+
 	// The rate rises over the share WarmUp of the steps, and falls to 0 at the last. Classes
 	// gain from more noise in the steps than numbers do.
 	NumberRate, ClassRate float64
@@ -61,7 +64,7 @@ const UsualRows = 5000
 // Default returns the constants of every fit.
 func Default() Constants {
 	return Constants{
-		Steps: 1000, StepsPower: 0.66, Batch: 256, BatchRows: 30000,
+		Steps: 1000, StepsPower: 0.66, Batch: 256, BatchRows: 30000, Thinning: 2,
 		NumberRate: 0.054, ClassRate: 0.1, WarmUp: 0.065, FirstMoment: 0.2, SecondMoment: 0.04, Averaging: 0.09,
 		Decay: 0.07, MostDecay: 1.3, Shrink: 0.0065, MostShrink: 0.12,
 		TrendRate: 1.35, TrendDecay: 0.37, GainRate: 1.65, GainDecay: 1.25, OutputRate: 0.65, OutputDecay: 1.9, BiasRate: 1.8,
