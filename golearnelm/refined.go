@@ -28,11 +28,11 @@ type RefinedSettings struct {
 // MaxRefinedNeurons is the largest layer that a refined estimator trains.
 const MaxRefinedNeurons = 4096
 
-// SuitsRefined reports whether a table has enough rows, in all and for each feature, to train
-// a layer on, and few enough features for each to get its knots. GR-ELM suits the others.
+// SuitsRefined reports whether a table has enough rows to train a layer on, and few enough features
+// for each to get its knots. GR-ELM suits the others.
 func SuitsRefined(rows, features int) bool {
-	const fewRows, leastRowsPerFeature, mostFeatures = 150, 5, 500
-	return rows > fewRows && rows >= leastRowsPerFeature*features && features <= mostFeatures
+	const fewRows, leastRowsPerFeature, enoughRows, mostFeatures = 150, 5, 300, 4096
+	return rows > fewRows && rows >= min(leastRowsPerFeature*features, enoughRows) && features <= mostFeatures
 }
 
 func defaultRefined() RefinedSettings {

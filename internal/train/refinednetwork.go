@@ -43,6 +43,12 @@ func (n refinedNetwork) spec() sparsemodel.Spec {
 			spec.InputWeights = append(spec.InputWeights, row[starts[j]:starts[j+1]]...)
 		}
 	}
+	if l := n.layer.Links; l != nil {
+		spec.Links = sparsemodel.Links{Centres: l.Centres, Needed: l.Needed, Weights: slices.Clone(l.Weights.Data), Low: slices.Clone(l.Low), High: slices.Clone(l.High)}
+		for _, j := range l.Columns {
+			spec.Links.Features = append(spec.Links.Features, n.columns[j].Name)
+		}
+	}
 	for _, complete := range n.completions {
 		complete(&spec)
 	}

@@ -25,7 +25,8 @@ type layout struct {
 	unseen   []unseen
 	monotone []monotoneTable
 
-	typical []float64
+	typical   []float64
+	linkables []linkable
 }
 
 // An unseen row is the mean of the rows just before it, which have these shares.
@@ -39,7 +40,7 @@ type unseen struct {
 type encoding func(*builder, Column, survey.Distribution) []tabled.Table
 
 // encodings are tried in turn. Each has a file of its own.
-var encodings = []encoding{(*builder).addCategories, (*builder).addDates, (*builder).addNumbers}
+var encodings = []encoding{(*builder).addNothing, (*builder).addCategories, (*builder).addDates, (*builder).addNumbers}
 
 // newLayout encodes each column as its pooled distribution suggests. Dates have holidays if
 // the targets are numbers.
@@ -47,7 +48,7 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 	categories, numeric := make([]int, len(columns)), 0
 	for j, c := range columns {
 		categories[j] = len(c.Categories)
-		if len(c.Categories) == 0 {
+		if len(c.Categories) == 0 && !c.idle {
 			numeric++
 		}
 	}
@@ -78,6 +79,7 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 		b.typical = append(b.typical, distributions[j].Typical())
 	}
 	b.finishDates()
+	b.linkables = linkables(columns, distributions, pool.Sampled)
 	b.encoder, err = tabled.NewEncoder(features)
 	return b.layout, err
 }

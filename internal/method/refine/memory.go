@@ -30,5 +30,7 @@ func (s Size) Floats() float64 {
 	rows := lists * s.Sample * (2*tables + s.Outputs + 3 + members)
 	pooled := survey.SortedFloats(s.Sample, s.Columns)
 	pruning := (2*s.Neurons+blockRows+4*s.Outputs)*s.Neurons + 3*table*s.Neurons
-	return rows + pooled + pruning + max(members, 2*s.Trials)*table*trainer.TableFloats
+	linked := min(s.Columns, mostLinkables)
+	links := (min(s.Sample, 2*float64(linkRows(int(linked))))+2*linked)*(linked+s.Outputs) + s.Sample*s.Outputs
+	return rows + pooled + links + pruning + max(members, 2*s.Trials)*table*trainer.TableFloats
 }

@@ -42,6 +42,8 @@ type Column struct {
 	// Order sorts the columns into the features of a model. Training does not read it.
 	Order int
 
+	idle bool // the layer does not read it
+
 	holidays []holiday
 }
 
@@ -68,7 +70,12 @@ type fit struct {
 	*trainer.Problem
 	job    Job
 	layout *layout
-	result Result
+	trials []*trainer.Trial
+	// links is nil unless the layer trains beside some. In heldOffsets, each held-out row has the
+	// term of its own trial's links.
+	heldOffsets []float64
+	links       *Links
+	result      Result
 	// abstainers are later members that left out the first trial's rows too.
 	abstainers []trainer.Member
 }
@@ -79,19 +86,36 @@ func (j Job) Fit(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	trials, widths := f.trials(), f.widths()
-	if err := f.Scout(trials, [2]int{widths[0], widths[1%len(widths)]}); err != nil {
+	if err := f.scout(); err != nil {
 		return nil, err
 	}
-	if j.ScoutsOnly {
-		f.result.Layer = f.newLayer(trials[0].Scouts[:], nil)
-		return &f.result, f.prune(trials)
+	for _, alternative := range []func(*fit) (*fit, error){(*fit).screened, (*fit).withLinks} {
+		f, err = alternative(f)
+		if err != nil {
+			return nil, err
+		}
 	}
-	f.result.Layer, err = f.train(trials, widths)
+	if j.ScoutsOnly {
+		f.result.Layer = f.newLayer(f.trials[0].Scouts[:], nil)
+		return f.finish()
+	}
+	f.result.Layer, err = f.train(f.trials, f.widths())
 	if err != nil {
 		return nil, err
 	}
-	return &f.result, f.prune(trials)
+	return f.finish()
+}
+
+// finish prunes the result's layer, and completes the result.
+func (f *fit) finish() (*Result, error) {
+	if f.links != nil {
+		f.Data.Offsets = f.heldOffsets
+	}
+	if err := f.prune(f.trials); err != nil {
+		return nil, err
+	}
+	f.restoreLinks()
+	return &f.result, nil
 }
 
 // prepare finds how rows are encoded, and encodes the sample.
@@ -123,10 +147,11 @@ func (f *fit) widths() []int {
 	return widths
 }
 
-// trials returns one for each fold of the plan, and lists their held-out rows in the result.
-func (f *fit) trials() []*trainer.Trial {
-	trials, copies := make([]*trainer.Trial, f.job.Plan.Count), f.layout.copies()
-	for k := range trials {
+// scout runs a trial for each fold of the plan, and lists their held-out rows in the result.
+func (f *fit) scout() error {
+	f.trials, f.result.Held = make([]*trainer.Trial, f.job.Plan.Count), nil
+	copies := f.layout.copies()
+	for k := range f.trials {
 		t := &trainer.Trial{Kept: f.Data.Where(func(i int) bool { return f.job.Plan.Folds[i/copies] != k })}
 		for _, i := range f.job.Plan.Held(k) {
 			place := i * copies
@@ -135,9 +160,14 @@ func (f *fit) trials() []*trainer.Trial {
 			}
 			t.Held, t.Shares, f.result.Held = append(t.Held, int32(place)), append(t.Shares, f.RowShare(i)), append(f.result.Held, i)
 		}
-		trials[k] = t
+		f.trials[k] = t
 	}
-	return trials
+	return f.Scout(f.trials, f.scoutWidths())
+}
+
+func (f *fit) scoutWidths() [2]int {
+	widths := f.widths()
+	return [2]int{widths[0], widths[1%len(widths)]}
 }
 
 // train returns the layer of members that train on all rows. The first trial's scouts

@@ -7,6 +7,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
 	"github.com/golearnelm/elm/internal/method/trainer"
+	"github.com/golearnelm/elm/internal/network/direct"
 	"github.com/golearnelm/elm/internal/network/tabled"
 	"github.com/golearnelm/elm/internal/objective"
 )
@@ -33,6 +34,8 @@ type Layer struct {
 	members   []trainer.Member
 	b         dense.Matrix
 	intercept []float64
+	// Links, if not nil, add to the scores of every pruning, in the units of the job.
+	Links *direct.Links
 }
 
 // A Pruning is some of a layer's neurons, and their output weights.
@@ -77,7 +80,7 @@ func (r *Result) Choose(parsimony float64) int {
 // newLayer returns the weighted mean of some scouts, and of members that had all rows.
 func (f *fit) newLayer(scouts, later []trainer.Member) *Layer {
 	members, outputs := slices.Concat(scouts, later), len(f.Objective.Outputs)
-	l := &Layer{f.layout, members, dense.New(len(members)*lookup.Width, outputs), make([]float64, outputs)}
+	l := &Layer{layout: f.layout, members: members, b: dense.New(len(members)*lookup.Width, outputs), intercept: make([]float64, outputs)}
 	total := float64(len(scouts)) + f.Constants.LaterWeight*float64(len(later))
 	for i, m := range members {
 		share := 1 / total

@@ -45,6 +45,11 @@ func (f *fit) encode(r *trainer.Rows, b survey.Block, wanted func(i int) bool) (
 			units := f.Objective.Outputs[k].Score
 			r.Offsets = append(r.Offsets, (dense.Row(b.Offsets, i)[k]-units.Offset)/cmp.Or(units.Scale, 1))
 		}
+		if f.links != nil {
+			outputs := len(f.Objective.Outputs)
+			r.Offsets = append(r.Offsets, make([]float64, outputs-b.Offsets.Cols)...)
+			f.links.add(r.Offsets[len(r.Offsets)-outputs:], dense.Row(b.X, i))
+		}
 		r.Weights = append(r.Weights, share*b.W[i])
 	}
 	for i := range b.Len() {
