@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 )
@@ -31,9 +32,21 @@ type peerFit struct {
 
 // train fits a peer's defaults on one thread, and saves its model.
 func (b *boosting) train(peer string, t table, model string) (f peerFit, err error) {
+	return b.ask(peer, map[string]string{"peer": peer, "task": t.task, "train": t.train, "test": t.test, "model": model})
+}
+
+// trainOn fits LightGBM on a loss, which has a "level", or else a "power" and an "exposure". The
+// error is that loss.
+func (b *boosting) trainOn(t table, loss map[string]string) (peerFit, error) {
+	request := map[string]string{"train": t.train, "test": t.test}
+	maps.Copy(request, loss)
+	return b.ask("lightgbm", request)
+}
+
+func (b *boosting) ask(peer string, request map[string]string) (f peerFit, err error) {
 	err = b.start()
 	if err == nil {
-		err = json.NewEncoder(b.in).Encode(map[string]string{"peer": peer, "task": t.task, "train": t.train, "test": t.test, "model": model})
+		err = json.NewEncoder(b.in).Encode(request)
 	}
 	if err == nil {
 		err = b.replies.Decode(&f)

@@ -4,10 +4,12 @@ import json
 import os
 import sys
 import time
+import warnings
 from importlib import metadata
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import mean_pinball_loss, mean_tweedie_deviance
 
 TIMED_ROWS = 1000
 
@@ -66,6 +68,38 @@ def run(peer: str, task: str, train: str, test: str, model: str) -> dict[str, ob
     return reply
 
 
+def quantile(train: str, test: str, level: str) -> dict[str, object]:
+    import lightgbm
+
+    x, y, n = read(train, test)
+    estimator = lightgbm.LGBMRegressor(n_jobs=1, verbose=-1, objective="quantile", alpha=float(level)).fit(x[:n], y[:n])
+    return {"error": mean_pinball_loss(y[n:], estimator.predict(x[n:]), alpha=float(level))}
+
+
+def rate(train: str, test: str, power: str, exposure: str) -> dict[str, object]:
+    """Fits small, slow trees that stop early on every fifth row, since the defaults overfit rare events."""
+    import lightgbm
+
+    x, y, n = read(train, test)
+    size = x.pop(f"x{pd.read_csv(train, nrows=0).columns.get_loc(exposure)}").to_numpy() if exposure else np.ones(len(y))
+    objective = {"objective": "poisson"} if float(power) == 1 else {"objective": "tweedie", "tweedie_variance_power": float(power)}
+    estimator = lightgbm.LGBMRegressor(n_jobs=1, verbose=-1, n_estimators=1000, learning_rate=0.03, num_leaves=15, min_child_samples=100, **objective)
+    rates, weights, rows = y / size, size / size[:n].mean(), np.arange(n)
+    kept, held = rows[rows % 5 > 0], rows[::5]
+    warnings.filterwarnings("ignore", "The argument 'eval_set'")  # its successor is in the newest versions only
+    estimator.fit(
+        x.iloc[kept],
+        rates[kept],
+        sample_weight=weights[kept],
+        eval_set=[(x.iloc[held], rates[held])],
+        eval_sample_weight=[weights[held]],
+        callbacks=[lightgbm.early_stopping(50, verbose=False)],
+    )
+    return {"error": mean_tweedie_deviance(y[n:], size[n:] * estimator.predict(x[n:]), power=float(power))}
+
+
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(json.dumps(run(**json.loads(line))), flush=True)
+        request = json.loads(line)
+        job = quantile if "level" in request else rate if "power" in request else run
+        print(json.dumps(job(**request)), flush=True)

@@ -14,6 +14,8 @@
 //
 //	error    error, CPU time and size against LightGBM's and CatBoost's defaults
 //	row      the time for one row, against github.com/dmitryikh/leaves
+//	counts   deviance against LightGBM's, on tables for which sets.tsv has a "power", and maybe an "exposure"
+//	quantiles  pinball loss against LightGBM's, and the share of rows below
 //	scaling  two cores against one, and all rows against a tenth
 //	stream   error and peak memory on a generated file, streamed and in memory
 //	sparse   accuracy, CPU time and peak memory on sparse files
@@ -21,7 +23,7 @@
 //	paper    accuracy on the folder's pairs of NAME.train.csv and NAME.test.csv
 //	constants  a search for the constants of training, from their defaults
 //
-// Only the first two need Python.
+// Only the first four need Python.
 package main
 
 import (
@@ -56,6 +58,8 @@ func run(args []string, w io.Writer) (err error) {
 	sections := experiment.Sections{
 		{Name: "error", Run: b.errors},
 		{Name: "row", Run: b.row},
+		{Name: "counts", Run: b.counts},
+		{Name: "quantiles", Run: b.quantiles},
 		{Name: "scaling", Run: b.scaling},
 		{Name: "stream", Run: b.stream},
 		{Name: "sparse", Run: b.sparse},

@@ -14,13 +14,15 @@ import (
 type table struct {
 	name, task  string
 	train, test string
+	// power is that of the Tweedie loss for counts or amounts, and exposure their column of that.
+	power, exposure string
 	// rows counts the training rows.
 	rows int
 }
 
 // splitTables splits the wanted tables of a folder, or all, into files in dir.
 func splitTables(folder string, wanted []string, dir string) ([]table, error) {
-	list := "name\ttask\nhouse-votes\tclassify\nquakes\tregress\n"
+	list := "name\ttask\tpower\nhouse-votes\tclassify\nquakes\tregress\t1\n"
 	if folder == "" {
 		folder = "testdata"
 	} else {
@@ -37,6 +39,7 @@ func splitTables(folder string, wanted []string, dir string) ([]table, error) {
 			continue
 		}
 		t := table{name: fields[0], task: fields[1], train: filepath.Join(dir, fields[0]+".train.csv"), test: filepath.Join(dir, fields[0]+".test.csv")}
+		t.power, t.exposure = fieldOf(list, line, "power"), fieldOf(list, line, "exposure")
 		source := filepath.Join(folder, t.name+".csv")
 		rows, errTrain := copyRows(t.train, source, func(i int) bool { return i%3 != 2 })
 		_, errTest := copyRows(t.test, source, func(i int) bool { return i%3 == 2 })
@@ -50,6 +53,16 @@ func splitTables(folder string, wanted []string, dir string) ([]table, error) {
 		return nil, fmt.Errorf("%s has %d of the wanted tables %v", folder, len(tables), wanted)
 	}
 	return tables, nil
+}
+
+// fieldOf returns a line's cell in a named column of a list, or "".
+func fieldOf(list, line, name string) string {
+	header, _, _ := strings.Cut(list, "\n")
+	j, cells := slices.Index(strings.Fields(header), name), strings.Split(strings.TrimRight(line, "\r\n"), "\t")
+	if j < 0 || j >= len(cells) {
+		return ""
+	}
+	return cells[j]
 }
 
 // readRows returns the header and the other records of a CSV file.
