@@ -16,6 +16,8 @@
 //	row      the time for one row, against github.com/dmitryikh/leaves
 //	counts   deviance against LightGBM's, on tables for which sets.tsv has a "power", and maybe an "exposure"
 //	quantiles  pinball loss against LightGBM's, and the share of rows below
+//	later    error and intervals on the last 364 days of each table that starts with ISO dates,
+//	         against the RMSE in the column "lightgbm" of sets.tsv
 //	scaling  two cores against one, and all rows against a tenth
 //	stream   error and peak memory on a generated file, streamed and in memory
 //	sparse   accuracy, CPU time and peak memory on sparse files
@@ -57,6 +59,7 @@ func run(args []string, w io.Writer) (err error) {
 	b := &bench{w: w, peers: experiment.List{"lightgbm", "catboost"}, budgets: experiment.List{"32"}}
 	sections := experiment.Sections{
 		{Name: "error", Run: b.errors},
+		{Name: "later", Run: b.later},
 		{Name: "row", Run: b.row},
 		{Name: "counts", Run: b.counts},
 		{Name: "quantiles", Run: b.quantiles},

@@ -14,6 +14,8 @@ import (
 type table struct {
 	name, task  string
 	train, test string
+	// source is the file that was split.
+	source string
 	// power is that of the Tweedie loss for counts or amounts, and exposure their column of that.
 	power, exposure string
 	// rows counts the training rows.
@@ -46,7 +48,7 @@ func splitTables(folder string, wanted []string, dir string) ([]table, error) {
 		if err := errors.Join(errTrain, errTest); err != nil {
 			return nil, err
 		}
-		t.rows = rows
+		t.source, t.rows = source, rows
 		tables = append(tables, t)
 	}
 	if len(tables) < max(len(wanted), 1) {

@@ -22,6 +22,7 @@ func (m Refined) level(_ *run, job *refine.Job) (addition, error) {
 	if err != nil {
 		return addition{}, err
 	}
+	job.Columns[table.DateCell].Levelled = true
 	job.Set = job.Set.Map(func(b survey.Block) survey.Block { return m.series.Departures(table, b) })
 	return addition{
 		spec: func(s *sparsemodel.Spec) { s.Levels = levels },

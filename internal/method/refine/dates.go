@@ -18,6 +18,9 @@ import (
 // outside the training rows' time it gives the row for a missing value, and a share
 // of the training steps see the rows that way. The other table has few knots and
 // always holds, so the future keeps the level of the last year or so.
+//
+// Where the targets have levels, those follow the time. A timeline would only add noise to the
+// forecast, and the slow table is left to learn how the seasons change.
 
 const (
 	// undatedShare is the share of a row's weight that trains without the timelines.
@@ -28,6 +31,8 @@ const (
 	shortestMonth = 28
 	// levelBins is the number of slow ramps for dates that do not show the whole year.
 	levelBins = 3
+	// Under a level, the slow ramps are so many years long.
+	levelledYears = 4
 	// dateTables is the most tables of a date.
 	dateTables = 7
 )
@@ -68,8 +73,14 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 	if slices.Contains(cycles, calendar.TimeOfYear) {
 		slow = min(int(math.Round((last-first)/calendar.Year)), b.bins)
 	}
+	if c.Levelled {
+		slow = max(int(math.Round(float64(slow)/levelledYears)), 1)
+	}
 	add(calendar.Value, sorted, blur.Knots(slices.Compact(quantiles(sorted, slow)), sorted))
 	tables = append(tables, b.addHolidays(c.holidays)...)
+	if c.Levelled {
+		return tables
+	}
 	return append(tables, b.addTimeline(sorted, missing))
 }
 

@@ -133,11 +133,12 @@ func strongest(first float64, surprises []float64) (found []holiday) {
 	return found
 }
 
-// evidence returns the standard errors by which over half of some surprises lie to one side. It sorts them.
+// evidence returns the standard errors by which over half of some surprises lie to one side. Few
+// count for less, since two heatwaves may well share a date. It sorts them.
 func evidence(surprises []float64) float64 {
 	slices.Sort(surprises)
 	n := len(surprises)
-	return max(surprises[(n-1)/2], -surprises[n/2]) * math.Sqrt(float64(n))
+	return max(surprises[(n-1)/2], -surprises[n/2]) * float64(n-1) / math.Sqrt(float64(n))
 }
 
 func (h holiday) overlaps(o holiday) bool { return h.of == o.of && h.lo <= o.hi && o.lo <= h.hi }

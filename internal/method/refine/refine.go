@@ -36,6 +36,8 @@ type Column struct {
 	Date       bool
 	// Direction is the way in which the scores may move with a number that is no date.
 	Direction trainer.Direction
+	// Levelled tells that the targets are departures from a level that follows this date.
+	Levelled bool
 	// Until, if not nil, is the greatest value that places a knot. It keeps a backtest's later dates
 	// as unknown as those of the future will be.
 	Until *float64

@@ -19,6 +19,8 @@ type frame struct {
 	window int
 	// horizon is the number of bins that a forecast is tested on.
 	horizon int
+	// regular tells that most times are one step apart.
+	regular bool
 }
 
 const (
@@ -45,6 +47,7 @@ func newFrame(times []float64, isDate bool) (frame, bool) {
 
 	const plainBins = 48 // for times that have no calendar
 	f := frame{width: step * math.Ceil(span/step/plainBins), cycle: 1}
+	f.regular = gaps[len(gaps)/5] > 0.85*step && gaps[len(gaps)*7/10] < 1.15*step
 	if isDate {
 		f.width, f.cycle = calendarBins(step, span, f.width)
 	}

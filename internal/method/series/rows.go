@@ -12,7 +12,7 @@ import (
 const (
 	// A row's weight halves in so many horizons of age, but the oldest keep leastRecency of it, so
 	// that they can be predicted too.
-	weightHalfLife, leastRecency = 4, 0.05
+	weightHalfLife, leastRecency = 6, 0.05
 	// A row whose series is too short to be listed may lie very far from its parent's level.
 	unlistedWeight = 0.05
 )

@@ -65,11 +65,12 @@ func (s Search) Find() (*Found, error) {
 		return nil, err
 	}
 	if len(keys) == 0 {
+		s.Keyless = s.Keyless || isPanel && f.regular // one row at each step is one series
 		keys, ok, err = s.movingKeys(f)
 		if err != nil || !ok {
 			return nil, err
 		}
-		isPanel = isPanel && len(keys) == 0
+		isPanel = isPanel && f.regular
 	}
 	sums, err := s.sum(s.Set, f, keys)
 	if sums == nil || err != nil || len(sums.listed(f.bins-f.horizon).keys) == 0 {
