@@ -96,7 +96,7 @@ func testBagging(t *testing.T, k kind) {
 func testOneVersusAll(t *testing.T, k kind) {
 	fitted, loaded := testEnsemble(t, func() ensemble {
 		return meta.NewOneVsAllModel(func(string) base.Classifier {
-			return k.new(fields{"SoftScores?": true, "WeightScale?": 0.7, "Gamma?": 0.5})
+			return k.new(fields{"SoftScores?": true, "WeightScale?": 0.7, "Gamma?": 0.5, "C?": 100, "Lambda1?": 0.05})
 		})
 	}, load(t, "iris.csv"))
 	if !slices.Equal(fitted, loaded) {
@@ -104,7 +104,7 @@ func testOneVersusAll(t *testing.T, k kind) {
 	}
 }
 
-// testCrossValidate repeats each fold by hand.
+// testCrossValidate repeats each fold as a fit of its own.
 func testCrossValidate(t *testing.T, k kind) {
 	f, e := k.sample(90, 1), k.new(fixed)
 	v, err := golearnelm.CrossValidate(t.Context(), e, f.grid(), 3, 5)

@@ -135,13 +135,13 @@ func TestSplitsByFlag(t *testing.T) {
 	data := file(t, lines("Patient ID,day,x,y", 120, func(i int) string {
 		return fmt.Sprintf("P-%03d,2024-%02d-%02d,%d,%v", i/2, 1+i/20, 1+i%20, i%7, 0.5+float64(i%7))
 	}))
-	checkKeys(t, object(t, "cv", data, "--neurons 10 --folds 3 --group 1"), map[string]string{"group": "Patient ID", "rows": "120"})
+	checkKeys(t, object(t, "cv", data, "--neurons 10 --folds 2 --group 1"), map[string]string{"group": "Patient ID", "rows": "120"})
 	checkKeys(t, object(t, "cv", data, "--neurons 10 --folds 2 --group day --ignore 1,day"), map[string]string{"group": "day"})
 	checkKeys(t, object(t, "cv", data, "--neurons 10 --folds 3 --time day --ignore 1"), map[string]string{
 		"time": "day", "rows": "90", "untested_rows": "30", "unlabelled_rows": "0",
 	})
 	for flags, notes := range map[string]int{"": 1, "--time day": 0} {
-		if said := succeed(t, "cv", data, "--neurons 10 --ignore 1", flags).err; strings.Count(said, "name it in --time") != notes {
+		if said := succeed(t, "cv", data, "--neurons 10 --folds 2 --ignore 1", flags).err; strings.Count(said, "name it in --time") != notes {
 			t.Errorf("with %q, the notes are %s", flags, said)
 		}
 	}

@@ -107,12 +107,11 @@ func (t *training) figure() (*chart.Figure, error) {
 	if !ok || e.Path() == nil {
 		return nil, errors.New("the fit made no search for --lambda1, so there is nothing to draw")
 	}
-	m := t.estimator.Model()
 	name, factor, format := "RMSE", 1.0, "%d neurons, RMSE %.4g"
-	if len(m.Classes()) > 0 {
+	switch table.TaskOf(t.estimator.Model()) {
+	case table.Classification:
 		name, factor, format = "accuracy (%)", 100, "%d neurons, %.1f%%"
-	}
-	if m.MultiLabel() {
+	case table.MultiLabel:
 		name, format = "micro F1", "%d neurons, micro F1 %.3f"
 	}
 	var neurons, scores []float64
