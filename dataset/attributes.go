@@ -2,15 +2,12 @@ package dataset
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
-	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/grid"
 )
 
@@ -28,6 +25,7 @@ func (t *table) recordReadings() {
 	})
 	for _, c := range kept {
 		c.reading = file
+		c.reading.Content = c.content
 		c.reading.Unit, c.reading.Quantity = cmp.Or(c.unit, c.trainedUnit), c.quantity
 		if c.kind != Categorical {
 			c.reading.Dates = c.Dates
@@ -38,7 +36,8 @@ func (t *table) recordReadings() {
 	}
 }
 
-// attributes returns the attribute of each column, for all the grids of a pass.
+// attributes returns the attribute of each column, for all the grids of a pass. Each grid replaces
+// that of a text by its own.
 func (cs columns) attributes() []base.Attribute {
 	attributes := make([]base.Attribute, len(cs))
 	for i, c := range cs {
@@ -48,10 +47,8 @@ func (cs columns) attributes() []base.Attribute {
 			attributes[i] = number
 			continue
 		}
-		// JSON is golearn's only way to set the values in linear time.
-		encoded, err := json.Marshal(map[string][]string{"values": c.categories})
 		text := &base.CategoricalAttribute{Name: c.Name}
-		dense.Must(errors.Join(err, text.UnmarshalJSON(encoded)))
+		setValues(text, c.categories)
 		grid.SetReading(text, c.reading)
 		attributes[i] = text
 	}

@@ -16,11 +16,11 @@ import (
 const (
 	// maxCategories bounds the distinct values of a column whose type is
 	// inferred, and maxForcedCategories those of one known to be categorical.
-	maxCategories       = 1000
+	maxCategories       = cell.MaxCategories
 	maxForcedCategories = 100_000
 )
 
-// inferCategories makes a column of words categorical, or leaves it out.
+// inferCategories makes a column of words categorical or text, or leaves it out.
 func (in inference) inferCategories(c *column) error {
 	p := &c.seen
 	if seen := cmp.Or(c.mixed, p); in.settings.Decimal != 0 && in.head.Separator != 0 && c.Type != layout.Categories && seen.WordsAreNumbers() {
@@ -35,10 +35,8 @@ func (in inference) inferCategories(c *column) error {
 	switch {
 	case p.Undeclared.Found():
 		return c.cellError(p.Undeclared, "is not among the attribute's values, "+cell.QuoteList(c.Declared))
-	case c.role == RoleFeature && c.Type != layout.Categories && p.LooksLikeIDs():
-		in.noticeMixed(c, "is left out")
-		c.kind = Text
-		c.leaveOut("IDs or free text")
+	case c.role == RoleFeature && (c.Type != layout.Categories && p.LooksLikeIDs() || p.Words.Full && !in.sparse):
+		in.inferText(c)
 		return nil
 	case p.Words.Full && p.Limit == maxCategories:
 		return advice.Errorf("the target, %v, looks like IDs or free text; name another with %v, or this one in %v",

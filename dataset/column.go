@@ -33,6 +33,7 @@ type column struct {
 	missingWord profile.Sample   // the first, such as "NA", that could be a category
 
 	kind        Kind
+	content     cell.Content
 	decimal     byte
 	unit        string
 	categories  []string       // as the grids have them

@@ -41,10 +41,10 @@ func (d *draft) addRow(r *layout.Row) []uint64 {
 }
 
 // draftHolds reports whether there is a draft with the right values. It has no
-// dates, and took a doubtful mark for a decimal point.
+// dates or texts, and took a doubtful mark for a decimal point.
 func (t *table) draftHolds() bool {
 	return t.draft != nil && !slices.ContainsFunc(t.columns.kept(), func(c *column) bool {
-		return c.kind == Date || c.decimal == ',' && c.seen.EitherMark.Found()
+		return c.kind == Date || c.kind == Text || c.decimal == ',' && c.seen.EitherMark.Found()
 	})
 }
 

@@ -52,7 +52,7 @@ func (t *table) screenColumns() bool {
 	if !t.settings.KeepGoing {
 		return false
 	}
-	trial := inference{t.settings, t.head, new(layout.Notes)}
+	trial := inference{settings: t.settings, head: t.head, notes: new(layout.Notes)}
 	numbers := slices.DeleteFunc(t.columns.kept(), func(c *column) bool { return c.Type != layout.Numbers })
 	copies := make(columns, len(numbers))
 	for i, c := range numbers {

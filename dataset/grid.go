@@ -63,6 +63,9 @@ func (t *table) readGrids(ctx context.Context, size int, yield func(*base.DenseI
 			w = newGridWriter(columns, attributes, min(size, left))
 		}
 		left--
+		for c, texts := range w.texts {
+			row[c.Index] = texts.code(c, r.CellOf(c.Column))
+		}
 		if full := w.write(row); full {
 			if !yield(w.grid) {
 				return errStop
@@ -86,7 +89,7 @@ func (t *table) convertRow(r *layout.Row, row []uint64) (ok bool) {
 		if j >= len(row) {
 			return false
 		}
-		if c := t.columns[j]; c.isKept() {
+		if c := t.columns[j]; c.isKept() && c.kind != Text {
 			if row[j], ok = c.convertCell(r, i); !ok {
 				return false
 			}
@@ -138,6 +141,7 @@ type gridWriter struct {
 	grid    *base.DenseInstances
 	groups  []group
 	targets map[int]*base.FloatAttribute // the numeric ones, by column
+	texts   map[*column]*gridTexts
 	left    int
 }
 
@@ -159,7 +163,7 @@ const (
 // newGridWriter makes a grid. golearn would refuse only a repeated name or a
 // change after Extend.
 func newGridWriter(cs columns, attributes []base.Attribute, rows int) *gridWriter {
-	w := &gridWriter{grid: base.NewDenseInstances(), targets: map[int]*base.FloatAttribute{}, left: rows}
+	w := &gridWriter{grid: base.NewDenseInstances(), targets: map[int]*base.FloatAttribute{}, texts: map[*column]*gridTexts{}, left: rows}
 	for i, c := range cs {
 		attribute, last := attributes[i], len(w.groups)-1
 		if c.kind != Categorical && c.role == RoleTarget {
@@ -167,7 +171,11 @@ func newGridWriter(cs columns, attributes []base.Attribute, rows int) *gridWrite
 			grid.SetReading(w.targets[c.Index], c.reading)
 			attribute = w.targets[c.Index]
 		}
-		joins := i > 0 && c.kind != Categorical && cs[i-1].kind != Categorical && c.role == cs[i-1].role
+		if c.kind == Text {
+			w.texts[c] = newGridTexts(c)
+			attribute = w.texts[c].attribute
+		}
+		joins := i > 0 && attribute.GetType() == base.Float64Type && (cs[i-1].kind == Numeric || cs[i-1].kind == Date) && c.role == cs[i-1].role
 		if !joins || len(w.groups[last].columns) == maxGroupColumns {
 			w.groups, last = append(w.groups, group{}), last+1
 			dense.Must(w.grid.CreateAttributeGroup(groupName(last), cellBytes))
@@ -204,7 +212,13 @@ func (w *gridWriter) write(row []uint64) (full bool) {
 		target.Precision = decimalsOf(math.Float64frombits(row[j]), target.Precision)
 	}
 	w.left--
-	return w.left == 0
+	if w.left > 0 {
+		return false
+	}
+	for _, texts := range w.texts {
+		setValues(texts.attribute, texts.values)
+	}
+	return true
 }
 
 // decimalsOf returns the decimals that print v exactly, or atLeast if that is more.

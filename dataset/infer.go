@@ -15,6 +15,7 @@ type inference struct {
 	settings *settings
 	head     *layout.Layout
 	notes    *layout.Notes
+	sparse   bool // the grids are, and so hold no text
 }
 
 func (in inference) inferTypes(all columns) error {
@@ -39,6 +40,8 @@ func (in inference) inferKind(c *column) error {
 	switch {
 	case !c.isKept():
 		c.kind = c.apparentKind()
+	case c.isText():
+		c.kind = Text
 	case c.Type == layout.Anything && p.Filled() == 0:
 		c.kind = Numeric
 		if c.role == RoleFeature {

@@ -106,7 +106,11 @@ const reasonUnused = "not used by the model"
 func (c *column) adopt(field Field, role Role) {
 	c.Name, c.role, c.reason, c.Type = field.Name, role, "", layout.Numbers
 	c.trainedUnit = field.Unit
-	if field.Categorical {
+	switch {
+	case field.Text:
+		c.readAsText(cell.ManyValues)
+		c.list(field.Categories)
+	case field.Categorical:
 		c.Type, c.known = layout.Categories, field.Categories
 		c.list(field.Categories)
 	}

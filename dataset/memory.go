@@ -36,6 +36,9 @@ func (f *File) Memory() int64 { return int64(f.table.gridBytes(f.table.isSparse(
 // The memory that a column and one of its categories take, in a File and in a grid.
 const columnBytes, categoryBytes = 1700, 250
 
+// textCopies is how often a text is in memory while a grid is made.
+const textCopies = 3
+
 // ownBytes returns the memory of a table without its cells.
 func (t *table) ownBytes() float64 {
 	bytes := float64(len(t.head.Columns)) * columnBytes
@@ -50,7 +53,14 @@ func (t *table) gridBytes(sparse bool) float64 {
 	if sparse {
 		return t.ownBytes() + float64(t.sparseCells())*csr.CellBytes + float64(t.rows)*cellBytes
 	}
-	return t.ownBytes() + float64(t.keptRows())*float64(len(t.columns.kept()))*cellBytes
+	bytes := t.ownBytes()
+	for _, c := range t.columns.kept() {
+		bytes += float64(t.keptRows()) * cellBytes
+		if later := &c.seen.Words.Later; c.isText() && c.seen.Words.Full {
+			bytes += (1 - later.Share()) * (float64(t.keptRows())*categoryBytes + textCopies*float64(later.Bytes))
+		}
+	}
+	return bytes
 }
 
 var (

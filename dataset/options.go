@@ -30,6 +30,7 @@ type settings struct {
 	dates    cell.Pattern
 
 	targets, ignored, numeric, categorical []string
+	text                                   []string
 	notMissing                             []string
 
 	task     string
@@ -38,6 +39,7 @@ type settings struct {
 	notify   func(notice string)
 
 	whole    bool  // all the rows go into one grid
+	part     bool  // the file is one of several ranks'
 	drafting bool  // the file is read just once, for one grid
 	err      error // from the first invalid option
 }
@@ -64,7 +66,7 @@ func newSettings(options []Option) (*settings, error) {
 			apply(s)
 		}
 	}
-	s.UsedIndexes = s.UsedIndexes && len(s.targets)+len(s.ignored)+len(s.numeric)+len(s.categorical) == 0
+	s.UsedIndexes = s.UsedIndexes && len(s.targets)+len(s.ignored)+len(s.numeric)+len(s.categorical)+len(s.text) == 0
 	if s.KeepGoing && s.schema.forTraining() {
 		s.err = cmp.Or(s.err, advice.Errorf("%v is only for rows that a model is to predict", advice.Option("keep-going")))
 	}
@@ -196,7 +198,7 @@ func Ignore(columns ...string) Option {
 }
 
 // AsNumeric reads columns as numbers or dates, and keeps them even if they are
-// empty. Messages call it the numeric option.
+// empty. A fit never takes them for codes. Messages call it the numeric option.
 func AsNumeric(columns ...string) Option {
 	return func(s *settings) { s.numeric = append(s.numeric, columns...) }
 }

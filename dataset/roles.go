@@ -3,6 +3,7 @@ package dataset
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,16 +69,17 @@ func expandRange(reference string, width int) (numbers []string) {
 
 // A selection is the columns that the options name.
 type selection struct {
-	targets, ignored, numeric, categorical []*column
+	targets, ignored, numeric, categorical, text []*column
 }
 
 func (t *table) selectColumns() (selection, error) {
 	var s selection
-	var errs [4]error
+	var errs [5]error
 	s.targets, errs[0] = t.lookUp("target", t.settings.targets)
 	s.ignored, errs[1] = t.lookUp("ignore", t.settings.ignored)
 	s.numeric, errs[2] = t.lookUp("numeric", t.settings.numeric)
 	s.categorical, errs[3] = t.lookUp("categorical", t.settings.categorical)
+	s.text, errs[4] = t.lookUp("text", t.settings.text)
 	if err := errors.Join(errs[:]...); err != nil {
 		return s, err
 	}
@@ -86,6 +88,14 @@ func (t *table) selectColumns() (selection, error) {
 	}
 	if c := firstInBoth(s.numeric, s.categorical); c != nil {
 		return s, advice.Errorf("%v is named by both %v", c, advice.Pair{First: "numeric", Link: "and", Second: "categorical"})
+	}
+	for _, other := range []struct {
+		option  advice.Option
+		columns []*column
+	}{{"target", s.targets}, {"numeric", s.numeric}, {"categorical", s.categorical}} {
+		if c := firstInBoth(s.text, other.columns); c != nil {
+			return s, advice.Errorf("%v is named by both %v", c, advice.Pair{First: "text", Link: "and", Second: other.option})
+		}
 	}
 	return s, nil
 }
@@ -119,6 +129,9 @@ func (t *table) assignRoles() error {
 	for _, c := range selected.categorical {
 		c.force(layout.Categories)
 	}
+	for _, c := range selected.text {
+		c.readAsText(cell.NamedText)
+	}
 	for _, c := range selected.ignored {
 		c.leaveOut(reasonIgnored)
 	}
@@ -147,7 +160,7 @@ func (cs columns) chooseTargets(targets []*column, task string) error {
 		targets = usual
 	}
 	if len(targets) == 0 {
-		features := cs.withRole(RoleFeature)
+		features := slices.DeleteFunc(cs.withRole(RoleFeature), (*column).isText)
 		if len(features) == 0 {
 			return errors.New("no column is left to be the target")
 		}

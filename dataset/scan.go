@@ -101,6 +101,9 @@ func (t *table) rulesFor(c *column) profile.Rules {
 	if c.isKept() && c.Type == layout.Categories || rules.IsTarget && t.settings.task == taskClassify {
 		rules.Limit = maxForcedCategories
 	}
+	if c.isText() {
+		rules.Limit = 0
+	}
 	return rules
 }
 

@@ -45,6 +45,9 @@ type Field struct {
 	Name string
 	// Categorical is false for numbers and dates.
 	Categorical bool
+	// Text tells that the model scores the column's texts or codes. Any number of different
+	// values is then read, with no notice of those that are not among Categories.
+	Text bool
 	// Categories are the values that the model knows; they are optional. A cell
 	// that differs from just one of them only in letter case, a final full stop
 	// or the spelling of a number ("1.0" for "1") is read as that one, and so is

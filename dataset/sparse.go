@@ -6,6 +6,7 @@ import (
 	"errors"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/sjwhitworth/golearn/base"
 
@@ -55,7 +56,7 @@ func (f *File) CompactBatches(ctx context.Context) iter.Seq2[base.FixedDataGrid,
 
 // isSparse reports whether the file has enough zeros, written or not, for its grids to leave them out.
 func (t *table) isSparse() bool {
-	return t.declaresTypes() && csr.Worthwhile(t.rows, len(t.columns.kept()), t.sparseCells())
+	return t.declaresTypes() && !slices.ContainsFunc(t.columns.kept(), (*column).isText) && csr.Worthwhile(t.rows, len(t.columns.kept()), t.sparseCells())
 }
 
 // sparseCells returns the most cells that the sparse grids store.

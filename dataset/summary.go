@@ -85,7 +85,7 @@ const (
 	Numeric     Kind = "numeric"
 	Date        Kind = "date" // a number in the grids
 	Categorical Kind = "categorical"
-	Text        Kind = "text" // never in the grids
+	Text        Kind = "text" // categories in the grids, of which each has just those of its rows
 )
 
 // A Role is the use that is made of a column.

@@ -76,7 +76,7 @@ func (t *table) analyse(ctx context.Context) error {
 	if err := t.checkGuessedTarget(); err != nil {
 		return err
 	}
-	if err := (inference{t.settings, t.head, &t.notes}).inferTypes(t.columns); err != nil {
+	if err := (inference{t.settings, t.head, &t.notes, t.isSparse()}).inferTypes(t.columns); err != nil {
 		return err
 	}
 	if err := t.columns[len(t.columns)-1].checkEnding(cut); err != nil {

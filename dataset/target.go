@@ -21,7 +21,9 @@ func (t *table) settleTargets() error {
 		}
 	}
 	if t.settings.schema == nil {
-		if !t.head.Named && t.isSeparated() && !t.columns[len(t.columns)-1].isKept() {
+		// A fit may yet leave a text out.
+		last := t.columns[len(t.columns)-1]
+		if !t.head.Named && t.isSeparated() && (!last.isKept() || last.isText()) {
 			targets[0].Name += widthInfix + strconv.Itoa(len(t.columns))
 		}
 	}
@@ -81,7 +83,7 @@ func (t *table) numberClasses(c *column, rows map[float64]int) {
 	labels := slices.Sorted(maps.Keys(c.seen.Labels.Entries))
 	if t.settings.schema == nil && c.kind == Numeric && slices.ContainsFunc(labels, losesDigits) {
 		c.kind, c.seen.Words, t.draft = Categorical, c.seen.Labels, nil
-		inference{t.settings, t.head, &t.notes}.encodeCategories(c)
+		inference{settings: t.settings, head: t.head, notes: &t.notes}.encodeCategories(c)
 		t.classes = c.categoricalClasses()
 		return
 	}

@@ -32,6 +32,7 @@ func (d *dataFlags) addTraining(flags *pflag.FlagSet) {
 	})
 	reading.add(flags, func(flags *pflag.FlagSet) {
 		d.addColumns(flags, "categorical", "read a `COLUMN` as categories; repeatable", dataset.AsCategorical)
+		d.addColumns(flags, "text", "learn from the words of a `COLUMN`; repeatable", dataset.AsText)
 		d.addColumns(flags, "not-missing", "a `WORD` such as NA that is a category, not a missing cell; repeatable", dataset.NotMissing)
 		d.addCount(flags, "indexes", "the highest index `N` of a LIBSVM file", dataset.Indexes)
 	})

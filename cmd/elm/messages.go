@@ -18,6 +18,8 @@ func settingFlag(field string) string {
 		return "--forget"
 	case "dataset.AsNumeric":
 		return "--numeric"
+	case "dataset.AsText":
+		return "--text"
 	}
 	if s, ok := settingFor(field); ok {
 		return "--" + s.flag

@@ -94,7 +94,11 @@ func (t *training) fitRank(ctx context.Context, group parallel.Reducer) error {
 // openShared opens one rank's files. A LIBSVM file names only the indexes and the labels
 // that it uses, so if the ranks differ in those, each opens its own again with those of all.
 func (t *training) openShared(ctx context.Context, paths []string, group parallel.Reducer) (*dataset.File, error) {
-	f, err := t.openTraining(ctx, paths, &t.data, &t.model, dataset.UsedIndexes())
+	options := []dataset.Option{dataset.UsedIndexes()}
+	if group.Size() > 1 {
+		options = append(options, dataset.Part())
+	}
+	f, err := t.openTraining(ctx, paths, &t.data, &t.model, options...)
 	if err != nil || group.Size() == 1 {
 		return f, err
 	}

@@ -19,8 +19,9 @@ func schemaOf(m *sparsemodel.Model) dataset.Schema {
 	field := func(name string, categories []string) dataset.Field {
 		return dataset.Field{Name: name, Categorical: len(categories) > 0, Categories: categories, DateFormat: r.Dates[name], Unit: r.Units[name]}
 	}
-	for _, f := range m.Features() {
+	for j, f := range m.Features() {
 		schema.Features = append(schema.Features, field(f.Name, f.Categories))
+		schema.Features[j].Text = m.Scored(j) && len(f.Categories) > 0
 	}
 	classes := m.Classes()
 	if m.NumericClasses() {

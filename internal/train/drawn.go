@@ -113,6 +113,9 @@ func (d *Drawn) prepare(r *run) (*survey.Set, error) {
 
 func (r *run) withoutCopies(set *survey.Set) (*survey.Set, error) {
 	const noteworthy = 10 // rows for each copy
+	if r.noCopies {
+		return set, nil
+	}
 	merged, err := set.WithoutCopies(r.ctx)
 	if err == nil && noteworthy*(set.Rows-merged.Rows) > set.Rows {
 		r.note("%d rows are copies of others, so validation held each row out together with its copies", set.Rows-merged.Rows)

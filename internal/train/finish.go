@@ -70,7 +70,10 @@ func (r *run) finish(s *solution) (*Fitted, error) {
 		return nil, err
 	}
 	r.noteUndecided(s.candidate)
-	a := assembler{r.schema, r.shares, r.Record}
+	if len(r.lexicon.Scores) > 0 {
+		s.statistics, s.noStatistics = nil, "the scores of a text are learnt from all rows at once; fit again, or leave the text out"
+	}
+	a := assembler{r.schema, r.shares, r.Record, r.lexicon}
 	model, err := a.model(s.candidate)
 	if err != nil {
 		return nil, err
@@ -124,9 +127,10 @@ func (r *run) calibrate(c *candidate) error {
 
 // An assembler has all of a model but its network.
 type assembler struct {
-	schema *survey.Schema
-	shares []float64
-	record Record
+	schema  *survey.Schema
+	shares  []float64
+	record  Record
+	lexicon sparsemodel.Lexicon
 }
 
 func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
@@ -158,6 +162,9 @@ func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
 		if c.neurons() == 0 {
 			spec.Intercept, spec.Sharpness, spec.Knee, spec.Steepening = priorScores(a.shares), 1, 0, 0
 		}
+	}
+	if err := addLexicon(&spec, a.lexicon); err != nil {
+		return nil, err
 	}
 	return sparsemodel.New(spec)
 }

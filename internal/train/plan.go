@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/golearnelm/elm/internal/data/advice"
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/memory"
@@ -99,6 +100,8 @@ func (j Job) foresee(t table.Table, rows int) (Plan, error) {
 	for _, c := range t.Columns() {
 		width := max(min(len(c.Categories), rows), 1)
 		switch {
+		case c.Reading.Content >= cell.ManyValues:
+			features, inputs = features+1, inputs+1
 		case !c.Target:
 			features, inputs = features+1, inputs+width
 		case j.Input.Classify:

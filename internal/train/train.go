@@ -79,6 +79,10 @@ type run struct {
 	schema *survey.Schema
 	shares []float64 // the weight of each class
 	report Report
+	// lexicon has the scores that are the schema's last features, if there are any.
+	lexicon sparsemodel.Lexicon
+	// noCopies tells that no rows were copies before they got scores, which may make them look so.
+	noCopies bool
 }
 
 // Fit runs the job.
@@ -96,13 +100,13 @@ func (j Job) Fit(ctx context.Context) (*Fitted, error) {
 	if err := r.divide(); err != nil {
 		return nil, err
 	}
+	if err := survey.Agree(ctx, j.Input.Group, r.Record); err != nil {
+		return nil, err
+	}
+	if err := r.surveyRows(first); err != nil {
+		return nil, err
+	}
 	j = r.Job
-	if err := survey.Agree(ctx, j.Input.Group, j.Record); err != nil {
-		return nil, err
-	}
-	if err := r.surveyAs(j.Input, j.sampleRows); err != nil {
-		return nil, err
-	}
 	j.rowCells = float64(r.survey.Filled) / float64(r.survey.Rows)
 	plan, err := j.plan(r.survey.Rows, len(r.schema.Encoder.Features()), r.schema.Encoder.Inputs(), r.schema.Outputs())
 	if err := cmp.Or(err, checkMemory(plan.Bytes, j.MaxMemory, plan.What)); err != nil {

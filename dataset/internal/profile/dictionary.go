@@ -8,6 +8,8 @@ type Dictionary struct {
 	Entries map[string]*Entry
 	bytes   int
 	Full    bool
+	// Later has the texts that came once it was full.
+	Later Repeats
 }
 
 // An Entry is one text of a Dictionary.
@@ -32,10 +34,20 @@ func (d *Dictionary) Count(text string) int {
 	return 0
 }
 
+// RepeatShare returns about the share of the cells whose text came before.
+func (d *Dictionary) RepeatShare() float64 {
+	cells := 0
+	for _, e := range d.Entries {
+		cells += e.Count
+	}
+	return max(float64(cells-d.Size())/float64(max(cells, 1)), d.Later.Share())
+}
+
 // add counts text. Past limit texts the Dictionary is full: it stays as it is,
 // and its ordinals mean nothing.
 func (d *Dictionary) add(text []byte, times, limit int) (ordinal int, isNew bool) {
 	if d.Full {
+		d.Later.add(text, times)
 		return 0, false
 	}
 	if e := d.Entries[string(text)]; e != nil {

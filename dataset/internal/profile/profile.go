@@ -285,13 +285,9 @@ func (p *Profile) IsMixed() bool {
 // categories or classes without much doubt.
 const FewValues = 20
 
-// LooksLikeIDs reports whether a column's words repeat too rarely to learn from.
+// LooksLikeIDs reports whether a column's words repeat too rarely for plain categories.
 func (p *Profile) LooksLikeIDs() bool {
-	distinct, cells := p.Words.Size(), p.Count[Word]
-	return p.Words.Full ||
-		distinct >= 10 && distinct == cells ||
-		distinct > FewValues && distinct > cells/2 ||
-		distinct > 100 && distinct > cells/5
+	return p.Words.Full || cell.LooksLikeIDs(p.Words.Size(), p.Count[Word])
 }
 
 // WordsAreNumbers reports whether there are words, and all are numbers with

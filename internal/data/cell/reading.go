@@ -16,7 +16,9 @@ type Reading struct {
 	DecimalComma bool
 	Grouped      bool // the other mark stood between thousands
 	ExtraColumns bool // the file had columns that were left out
-	NoteRows     bool // the file had rows of units or notes below its header
+	// Content tells of a column of text. A model does not keep it.
+	Content  Content
+	NoteRows bool // the file had rows of units or notes below its header
 	// Quantity tells that the user named the column as numbers, so it is no mere counter. A model does not keep it.
 	Quantity bool
 	// Notices are what the reader noted of the whole file. A model does not keep them.
@@ -25,7 +27,7 @@ type Reading struct {
 
 // IsZero reports whether there is nothing to remember.
 func (r Reading) IsZero() bool {
-	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && !r.NoteRows && !r.Quantity
+	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && r.Content == Unsettled && !r.NoteRows && !r.Quantity
 }
 
 // Mark returns the decimal mark.
