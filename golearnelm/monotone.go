@@ -25,8 +25,11 @@ func (r *recipe) monotone(s MonotoneSettings) {
 			r.err = advice.Errorf("both %v and %v name %q", setting("Increasing"), setting("Decreasing"), name)
 		}
 	}
-	r.record("increasing", fmt.Sprintf("%q", s.Increasing))
-	r.record("decreasing", fmt.Sprintf("%q", s.Decreasing))
+	for key, names := range map[string][]string{"increasing": s.Increasing, "decreasing": s.Decreasing} {
+		if len(names) > 0 {
+			r.record(key, fmt.Sprintf("%q", names))
+		}
+	}
 	r.Rules.Quantities = slices.Concat(r.Rules.Quantities, s.Increasing, s.Decreasing)
 	r.Monotone = train.Monotone{Increasing: slices.Clone(s.Increasing), Decreasing: slices.Clone(s.Decreasing)}
 }

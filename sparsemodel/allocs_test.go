@@ -26,6 +26,16 @@ func TestOneRowDoesNotAllocate(t *testing.T) {
 	}
 }
 
+func TestLinksAndStepsDoNotAllocate(t *testing.T) {
+	for _, name := range []string{"links", "monotone"} {
+		m := must(sparsemodel.Load("../testdata/models/v3-" + name + ".elm"))
+		row, scores := m.TypicalRow(), []float64{0}
+		if n := testing.AllocsPerRun(100, func() { must(0, m.Scores(scores, row)) }); n > 0 {
+			t.Errorf("a row of the %s model takes %v allocations", name, n)
+		}
+	}
+}
+
 func TestLookUpsDoNotAllocate(t *testing.T) {
 	m, dst := must(sparsemodel.New(tabledSpec())), make([]float64, 2)
 	if allocations := testing.AllocsPerRun(20, func() { must(0, m.Scores(dst, tabledCases[1][:2])) }); allocations != 0 {

@@ -21,6 +21,7 @@ func TestAutoSaysWhichModelItTook(t *testing.T) {
 		{quakes, "--max-neurons 4 --stream", "refined", "large enough"},
 		{iris, "--model auto", "grelm", "150 rows"},
 		{wide, "--seed 2", "grelm", "50 features"},
+		{wide, "--increasing x3,x4 --decreasing 1", "refined", "--increasing"},
 		{quakes, "--lambda2 1", "grelm", "--lambda2"},
 		{quakes, "--scaling range", "grelm", "--scaling"},
 		{sparse, "--format libsvm --max-neurons 3", "refined", "sparse"},

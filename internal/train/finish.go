@@ -159,7 +159,7 @@ func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
 	case table.MultiLabel:
 		c.toLogOdds(&spec, schema.YesNo)
 	case table.Classification:
-		if c.neurons() == 0 {
+		if c.neurons() == 0 && len(spec.Links.Features) == 0 {
 			spec.Intercept, spec.Sharpness, spec.Knee, spec.Steepening = priorScores(a.shares), 1, 0, 0
 		}
 	}
