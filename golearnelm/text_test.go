@@ -60,7 +60,7 @@ func smallRefined() *golearnelm.RefinedRegressor {
 	return e
 }
 
-func rmseOn(t testing.TB, e estimator, g base.FixedDataGrid) float64 {
+func textError(t testing.TB, e estimator, g base.FixedDataGrid) float64 {
 	t.Helper()
 	figures, err := golearnelm.Evaluate(e.Model(), g)
 	check(t, err)
@@ -69,7 +69,7 @@ func rmseOn(t testing.TB, e estimator, g base.FixedDataGrid) float64 {
 
 func wantRMSE(t testing.TB, e estimator, g base.FixedDataGrid, most float64) {
 	t.Helper()
-	if got := rmseOn(t, e, g); !(got <= most) {
+	if got := textError(t, e, g); !(got <= most) {
 		t.Errorf("the RMSE is %.3g, want at most %g", got, most)
 	}
 }
@@ -152,7 +152,7 @@ func TestTextAndCodesByEveryWayOut(t *testing.T) {
 
 func TestTextByEveryWayIn(t *testing.T) {
 	rows, test := reviews(900, 6, 1), gridOf(t, reviews(300, 6, 2))
-	most := 1.15 * rmseOn(t, fit(t, smallRefined(), gridOf(t, rows)), test)
+	most := 1.15 * textError(t, fit(t, smallRefined(), gridOf(t, rows)), test)
 
 	t.Run("stream", func(t *testing.T) {
 		e := smallRefined()
