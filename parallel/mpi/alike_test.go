@@ -40,6 +40,12 @@ func labelled(random *rand.Rand, _ int) string {
 	return fmt.Sprintf("%.3f,%.3f,%v,%v,%v", a, b, yes(a), yes(a+b), yes(b-1))
 }
 
+// stores has 150 of them, so a rank sees each about twice.
+func stores(random *rand.Rand, _ int) string {
+	store, x := random.IntN(150), random.NormFloat64()
+	return fmt.Sprintf("s%d,%.3f,%.3f", store, x, 3*math.Sin(float64(store))+x+0.5*random.NormFloat64())
+}
+
 // documents returns the generator of LIBSVM rows, in which later ranks have higher indexes.
 // The indexes are so far apart.
 func documents(gap int, label func(words []int, rank int) string) generator {
@@ -82,13 +88,15 @@ func TestRanksGiveTheModelOfOneProcess(t *testing.T) {
 		// least is the least correlation of an output, and most its distance in deviations.
 		least, most float64
 	}{
-		"single precision":       {"a,b,y\n", curved, exactly + " --precision single", 1 - 1e-8, 1e-4},
-		"sparse rows":            {"", documents(1, hasFirstWord), exactly, 1 - 1e-8, 1e-4},
-		"hashed indexes":         {"", documents(397, hasFirstWord), exactly, 1 - 1e-8, 1e-4},
-		"several labels":         {"a,b,p,q,r\n", labelled, exactly + " --task multilabel", 1 - 1e-8, 0.3},
-		"sparse labels":          {"", documents(1, topics), exactly, 1 - 1e-8, 0.3},
-		"sparse rows by default": {"", documents(1, hasFirstWord), "", 1 - 1e-8, 1e-4},
-		"labels by default":      {"a,b,p,q,r\n", labelled, "--task multilabel --neurons 64", 0.99, 0.15},
+		"single precision":         {"a,b,y\n", curved, exactly + " --precision single", 1 - 1e-8, 1e-4},
+		"sparse rows":              {"", documents(1, hasFirstWord), exactly, 1 - 1e-8, 1e-4},
+		"hashed indexes":           {"", documents(397, hasFirstWord), exactly, 1 - 1e-8, 1e-4},
+		"several labels":           {"a,b,p,q,r\n", labelled, exactly + " --task multilabel", 1 - 1e-8, 0.3},
+		"sparse labels":            {"", documents(1, topics), exactly, 1 - 1e-8, 0.3},
+		"sparse rows by default":   {"", documents(1, hasFirstWord), "", 1 - 1e-8, 1e-4},
+		"labels by default":        {"a,b,p,q,r\n", labelled, "--task multilabel --neurons 64", 0.99, 0.15},
+		"rare categories":          {"store,x,y\n", stores, "--neurons 64", 0.98, 0.2},
+		"rare categories, exactly": {"store,x,y\n", stores, exactly, 1 - 1e-8, 1e-4},
 	} {
 		t.Run(name, func(t *testing.T) {
 			j, random := job{elm, t.TempDir(), 3}, rand.New(rand.NewPCG(1, 1))
