@@ -93,7 +93,7 @@ func TestIDsAreLeftOut(t *testing.T) {
 		})
 		want := []dataset.Column{
 			{Name: "id", Kind: dataset.Text, Role: dataset.RoleLeftOut, Reason: "IDs or free text"},
-			{Name: "note", Kind: dataset.Text, Role: dataset.RoleLeftOut, Reason: "IDs or free text"},
+			{Name: "note", Kind: dataset.Text, Role: dataset.RoleFeature},
 			{Name: "town", Kind: dataset.Categorical, Role: dataset.RoleFeature, Categories: 3},
 			{Name: "y", Kind: dataset.Numeric, Role: dataset.RoleTarget},
 		}

@@ -48,6 +48,12 @@ func TestSavedModelsStillPredictAlike(t *testing.T) {
 					row = append(row, must(strconv.ParseFloat(text, 64)))
 				}
 			}
+			row = append(row, make([]float64, m.Width()-len(row))...)
+			for j, f := range m.Features() {
+				if m.Scored(j) {
+					must(0, m.SetText(row, j, want.Row[f.Name]))
+				}
+			}
 			label, scores, p := "", make([]float64, m.Outputs()), make([]float64, len(m.Classes()))
 			if must(0, m.Scores(scores, row)); len(p) > 0 {
 				label = must(m.Label(row))

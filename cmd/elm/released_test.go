@@ -28,9 +28,9 @@ func withdrawn(command, name string) bool {
 	return strings.Contains(command, "REFINED") && unused.MatchString(name)
 }
 
-// awkwardTable has a date, a category, a missing word and a column of free text.
+// awkwardTable has a date, a category, a missing word and a column of IDs.
 var awkwardTable = lines("day,town,note,x,w,y", 60, func(i int) string {
-	return fmt.Sprintf("%02d/01/2024,%c,the words of row %d,%d,%d,%c", 1+i%28, 'a'+i%3, i, i%7-1, 1+i%2, 'p'+i%2)
+	return fmt.Sprintf("%02d/01/2024,%c,row%d,%d,%d,%c", 1+i%28, 'a'+i%3, i, i%7-1, 1+i%2, 'p'+i%2)
 })
 
 // releasedLines returns command lines that between them give every flag and key.
