@@ -18,6 +18,7 @@
 //	quantiles  pinball loss against LightGBM's, and the share of rows below
 //	later    error and intervals on the last 364 days of each table that starts with ISO dates,
 //	         against the RMSE in the column "lightgbm" of sets.tsv
+//	text     error against that column too, and CPU time, with and without texts and codes
 //	scaling  two cores against one, and all rows against a tenth
 //	stream   error and peak memory on a generated file, streamed and in memory
 //	sparse   accuracy, CPU time and peak memory on sparse files
@@ -60,6 +61,7 @@ func run(args []string, w io.Writer) (err error) {
 	sections := experiment.Sections{
 		{Name: "error", Run: b.errors},
 		{Name: "later", Run: b.later},
+		{Name: "text", Run: b.text},
 		{Name: "row", Run: b.row},
 		{Name: "counts", Run: b.counts},
 		{Name: "quantiles", Run: b.quantiles},
