@@ -41,6 +41,10 @@ func (m *modelFlags) choose(chosen *method, reason string) {
 
 // chooseFor settles --model auto by the size of the data.
 func (m *modelFlags) chooseFor(s dataset.Summary) {
+	isAuto := m.method == nil || m.reason != ""
+	if isAuto && !m.has("calendar") && slices.ContainsFunc(s.Columns, isDateFeature) {
+		m.given["calendar"] = true // as for the refined model, whichever is chosen
+	}
 	if m.has("loss") && taskOf(s) != table.Regression {
 		m.choose(grelm, "because of --loss")
 	}
@@ -72,8 +76,12 @@ const leastSeriesRows = 8
 // hasTimes reports whether a feature may order the rows in time.
 func (m *modelFlags) hasTimes(s dataset.Summary) bool {
 	return m.has("time") || slices.ContainsFunc(s.Columns, func(c dataset.Column) bool {
-		return c.Role == dataset.RoleFeature && (c.Kind == dataset.Date || c.Kind == dataset.Numeric && cell.NamesYear(c.Name))
+		return isDateFeature(c) || c.Role == dataset.RoleFeature && c.Kind == dataset.Numeric && cell.NamesYear(c.Name)
 	})
+}
+
+func isDateFeature(c dataset.Column) bool {
+	return c.Role == dataset.RoleFeature && c.Kind == dataset.Date
 }
 
 // outputsOf returns the number of a model's outputs. Two classes share one.
