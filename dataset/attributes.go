@@ -28,7 +28,7 @@ func (t *table) recordReadings() {
 		c.reading.Content = c.content
 		c.reading.Unit, c.reading.Quantity = cmp.Or(c.unit, c.trainedUnit), c.quantity
 		if c.kind != Categorical {
-			c.reading.Dates = c.Dates
+			c.reading.Dates, c.reading.Quoted = c.Dates, c.Quoted && c.kind == Numeric
 		}
 		if c.role == RoleTarget { // which every view for training has
 			c.reading.Notices = t.notices(advice.Words{})

@@ -76,7 +76,7 @@ func detectFormat(lines *source.Lines, s *settings) (string, error) {
 			return formatARFF, nil
 		case s.Separator != 0:
 			return formatCSV, nil
-		case line[0] == '%' || line[0] == '#' || source.IsFence(line):
+		case line[0] == '%' || jsonl.IsComment(line) || source.IsFence(line):
 			seen = max(seen, 1)
 		case seen <= 1 && jsonl.StartsObject(line):
 			return formatJSONL, nil

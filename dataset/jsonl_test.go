@@ -17,7 +17,7 @@ func TestJSONLines(t *testing.T) {
 	const want = `a,b,y* | 1.234,NaN,<x"}é> | NaN,NaN,<no> | -20,1.5,<true>`
 	checkReadings(t, []reading{
 		{name: "keys in any order", text: awkwardJSON, want: want, notice: `left out "list" (nested)`},
-		{name: "compressed", text: gzipped("\ufeff" + awkwardJSON), want: want},
+		{name: "compressed", text: gzipped("\ufeff// exported today\n" + awkwardJSON), want: want},
 		{name: "long codes", text: `{"id":9007199254740993,"y":1}` + "\r\n" + `{"id":9007199254740992,"y":2.0}`, options: options{dataset.AsCategorical("id", "y")},
 			want: "id,y* | <9007199254740993>,<1> | <9007199254740992>,<2>"},
 	})

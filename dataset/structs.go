@@ -67,6 +67,7 @@ func layoutOfStructs[T any](rows []T) (*layout.Layout, error) {
 		return nil, err
 	}
 	for j, f := range fields {
+		l.Columns[j].Quoted = f.Kind == structs.String
 		if f.Kind == structs.Unreadable {
 			l.Columns[j].Opaque = fmt.Sprint("of type ", f.Type)
 		}

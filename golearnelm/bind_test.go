@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -78,6 +79,14 @@ func TestABoundStructIsItsRecord(t *testing.T) {
 		})
 	}
 	wg.Wait()
+	probabilities := make([]float64, 2)
+	for _, d := range rows[:12] {
+		checkNoAllocation(t, func() {
+			onStack := d
+			valid(binding.Label(&onStack))
+			must(binding.Probabilities(probabilities, &onStack))
+		})
+	}
 }
 
 func (d delivery) record() map[string]string {
@@ -141,7 +150,7 @@ func BenchmarkBinding(b *testing.B) {
 		predict func(i int) error
 	}{
 		{"row", func(i int) error { return m.Scores(scores, rows[i]) }},
-		{"struct", func(i int) error { d := all[i]; return binding.Scores(scores, &d) }},
+		{"struct", func(i int) error { return binding.Scores(scores, &all[i]) }},
 	} {
 		b.Run(way.name, func(b *testing.B) {
 			b.ReportAllocs()
@@ -159,4 +168,14 @@ func BenchmarkBinding(b *testing.B) {
 func valid[T any](v T, err error) T {
 	must(err)
 	return v
+}
+
+func checkNoAllocation(t *testing.T, predict func()) {
+	t.Helper()
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return // The race detector makes sync.Pool drop what it is given.
+	}
+	if n := testing.AllocsPerRun(20, predict); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
 }

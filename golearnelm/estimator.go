@@ -9,7 +9,6 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
-	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/train"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -42,20 +41,7 @@ type fitted struct {
 func newFitted(outcome *train.Fitted, softScores bool) *fitted {
 	m := outcome.Model
 	flags := m.NumericClasses() && !slices.ContainsFunc(m.Classes(), func(label string) bool { return label != "0" && label != "1" })
-	f := &fitted{Fitted: outcome, soft: softScores && flags}
-	readings := cell.Readings(m.Reading())
-	features := m.Features()
-	f.features = make([]table.Column, 0, len(features))
-	for j, feature := range features {
-		f.features = append(f.features, table.Column{
-			Name: feature.Name, Categorical: len(feature.Categories) > 0, Categories: feature.Categories,
-			Reading: readings.Of(feature.Name), Trained: true,
-		})
-		if len(feature.Categories) > 0 {
-			f.features[j].Store = table.StoreOf(m, j)
-		}
-	}
-	return f
+	return &fitted{Fitted: outcome, features: train.Columns(m), soft: softScores && flags}
 }
 
 // estimator has the methods that do not depend on the task.

@@ -23,9 +23,9 @@ var knownParts = []string{
 
 	// The graph is in float64 whatever the precision, and takes numbers that are
 	// already read.
-	"Precision", "Reading.Grouped", "Reading.Units", "Reading.ExtraColumns", "Reading.NoteRows",
+	"Precision", "Reading.Grouped", "Reading.Quoted", "Reading.Units", "Reading.ExtraColumns", "Reading.NoteRows",
 	// These change no prediction.
-	"NumericClasses", "Settings", "Spreads", "Widenings", "Reaches", "Features.Typical",
+	"NumericClasses", "Settings", "Origin", "Baseline", "Spreads", "Widenings", "Reaches", "Features.Typical",
 }
 
 func checkKnown(spec sparsemodel.Spec) error {

@@ -87,7 +87,7 @@ func (b *Binding[T]) Probabilities(dst []float64, v *T) error {
 	return b.withRow(v, func(row []float64) error { return b.model.Probabilities(dst, row) })
 }
 
-// AppendRow appends the row of a struct to dst, for the model's other methods.
+// AppendRow appends the row of a struct to dst, for the model's other methods and for a [Monitor].
 func (b *Binding[T]) AppendRow(dst []float64, v *T) ([]float64, error) {
 	err := b.withRow(v, func(row []float64) error {
 		dst = append(dst, row...)
@@ -106,11 +106,14 @@ func (b *Binding[T]) withRow(v *T, use func(row []float64) error) error {
 	}
 	buffer := b.buffers.Get().(*rowBuffer)
 	defer b.buffers.Put(buffer)
+	clear(buffer.cells[len(b.fields):]) // A category, or a blank, sets no cells of words.
 	for j := range b.fields {
 		f := &b.fields[j]
 		value, present := structs.Get(&f.Field, v)
 		if !present {
 			buffer.cells[j] = f.missing
+		} else if f.isPlain {
+			buffer.cells[j] = value.Number(f.Kind)
 		} else if quick, ok := f.quickCell(value); ok {
 			buffer.cells[j] = quick
 		} else if err := f.store(buffer, j, value); err != nil {

@@ -43,7 +43,7 @@ func (m *Model) bindField(j int, f structs.Field) (boundField, error) {
 		}
 	case isNumber:
 		b.isPlain = len(b.sentinels) == 0
-	case f.Kind != structs.String || reading.Unit == "":
+	case f.Kind != structs.String || reading.Unit == "" && !reading.Quoted:
 		return b, errors.New("is a number")
 	}
 	return b, nil
@@ -90,8 +90,6 @@ func (b *boundField) index(categories []string) {
 // quickCell returns the cell of a value, unless that takes reading it as text.
 func (b *boundField) quickCell(v structs.Value) (_ float64, ok bool) {
 	switch {
-	case b.isPlain:
-		return v.Number(b.Kind), true
 	case b.Kind == structs.String:
 		index, ok := b.byText[v.Text()]
 		return index, ok

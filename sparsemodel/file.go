@@ -31,6 +31,8 @@ var format = wire.Format[Spec]{
 		reachesSection,
 		lexiconSection,
 		settingsSection,
+		originSection,
+		baselineSection,
 	),
 }
 

@@ -3,6 +3,8 @@ package sparsemodel
 import (
 	"fmt"
 	"math"
+	"slices"
+	"unsafe"
 
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/encode/lexicon"
@@ -28,6 +30,8 @@ type Reading struct {
 	ExtraColumns bool
 	// NoteRows tells that the file had rows of units or notes below its header.
 	NoteRows bool
+	// Quoted names the columns of numbers that were strings in structs, as [Bind] then allows.
+	Quoted []string
 }
 
 func (r Reading) clone() Reading { return Reading(cell.Readings(r).Clone()) }
@@ -50,7 +54,7 @@ func newFields(s *Spec, scorer *lexicon.Scorer) []field {
 	plain.Unit, plain.Dates = "", cell.Pattern{}
 	for j, f := range s.columns() {
 		fields[j] = field{name: f.Name, reading: plain, position: j}
-		if readings.Units[f.Name] != "" || readings.Dates[f.Name] != "" {
+		if readings.Units[f.Name] != "" || readings.Dates[f.Name] != "" || slices.Contains(readings.Quoted, f.Name) {
 			fields[j].reading = new(readings.Of(f.Name))
 		}
 		if len(f.Categories) > 0 {
@@ -74,7 +78,7 @@ func (f field) read(row []float64, text string) (v float64, unseen bool, err err
 		v, unseen = f.reading.Category(*f.categories, text)
 		return v, unseen, nil
 	}
-	if v, err = f.reading.Number([]byte(text)); err != nil {
+	if v, err = f.reading.Number(unsafe.Slice(unsafe.StringData(text), len(text))); err != nil { // It only reads.
 		err = fmt.Errorf("%s %w", cell.Quote(text), err)
 	}
 	return v, false, err

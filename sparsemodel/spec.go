@@ -90,6 +90,11 @@ type Spec struct {
 	// Reading is how the text of a cell is understood.
 	Reading Reading
 
+	// Origin is what the model came from, and Baseline what drift is measured from. Both may be
+	// zero, and prediction reads neither.
+	Origin   Origin
+	Baseline Baseline
+
 	// Settings records how the model was trained. Prediction does not read it.
 	Settings map[string]string
 }
@@ -161,7 +166,7 @@ func (s *Spec) task() table.Task {
 
 // clone returns a deep copy of a checked spec.
 func (s Spec) clone() Spec {
-	s.Features = cloneFeatures(s.Features)
+	s.Features, s.Baseline = cloneFeatures(s.Features), s.Baseline.Clone()
 	s.Targets, s.Classes, s.YesNo = slices.Clone(s.Targets), slices.Clone(s.Classes), slices.Clone(s.YesNo)
 	s.InputWeights, s.Biases, s.Intercept = slices.Clone(s.InputWeights), slices.Clone(s.Biases), slices.Clone(s.Intercept)
 	s.OutputWeights, s.NonNegative = cloneCSR(s.OutputWeights), slices.Clone(s.NonNegative)
@@ -219,7 +224,7 @@ func (s Spec) check() error {
 	if err := cmp.Or(checkCSR(neurons, outputs, raw.Indptr, raw.Ind, raw.Data), cell.Readings(s.Reading).Check()); err != nil {
 		return err
 	}
-	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.checkMonotone(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkWidenings(), s.checkReaches())
+	return cmp.Or(s.checkOutputs(), s.checkNonNegative(), s.Origin.check(), s.checkBaseline(), s.checkMonotone(), s.checkRate(), s.checkThreshold(), s.checkSpreads(), s.checkWidenings(), s.checkReaches())
 }
 
 // checkCSR does the checks that package sparse leaves to its callers.

@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) inspectCommand() *cobra.Command {
-	cmd := newCommand("inspect MODEL", "Show a model's neurons, settings, features and classes", func(_ context.Context, args []string) error {
+	cmd := newCommand("inspect MODEL", "Show a model's origin, neurons, settings, features and classes", func(_ context.Context, args []string) error {
 		m, err := sparsemodel.Load(args[0])
 		if err != nil {
 			return err
@@ -66,6 +66,7 @@ func (s *modelSummary) writeHead(p *page) {
 
 type inspection struct {
 	modelSummary
+	Origin   *origin   `json:"origin,omitempty"`
 	Labels   []string  `json:"labels,omitempty"`
 	Features int       `json:"features"`
 	Columns  []feature `json:"columns"`
@@ -95,12 +96,13 @@ func newInspection(m *sparsemodel.Model) *inspection {
 		}
 		s.Columns = append(s.Columns, feature{f.Name, kind, f.Categories, r.Dates[f.Name], r.Units[f.Name]})
 	}
-	s.Features = len(s.Columns)
+	s.Features, s.Origin = len(s.Columns), newOrigin(m)
 	return s
 }
 
 func (s *inspection) write(p *page) {
 	s.writeHead(p)
+	s.Origin.write(p)
 	p.row("features", s.Features)
 	if len(s.Labels) > 0 {
 		p.row("classes", strings.Join(s.Labels, ", "))

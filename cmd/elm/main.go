@@ -34,6 +34,7 @@ import (
 const (
 	exitFailure     = 1
 	exitUsage       = 2
+	exitDrift       = 3
 	exitInterrupted = 130
 )
 
@@ -85,7 +86,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		root.Version = info.Main.Version
 	}
 	root.AddCommand(a.describeCommand(), a.trainCommand(), a.updateCommand(), a.evalCommand(), a.predictCommand(), a.cvCommand(),
-		a.importanceCommand(), a.inspectCommand(), a.exportCommand())
+		a.importanceCommand(), a.driftCommand(), a.inspectCommand(), a.exportCommand())
 	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
 	root.SetOut(a.out)
 	root.SetErr(a.err)
@@ -112,6 +113,9 @@ func (a *app) fail(err error) int {
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
 		return exitUsage
+	}
+	if _, ok := errors.AsType[driftError](err); ok {
+		return exitDrift
 	}
 	return exitFailure
 }

@@ -25,6 +25,7 @@ func (f *findings) layoutReadings(c *wire.Codec) {
 	all := f.readings()
 	all.Layout(c)
 	c.Bool(&all.NoteRows)
+	c.Strings(&all.Quoted)
 	if c.Reading() {
 		f.setReadings(all)
 	}

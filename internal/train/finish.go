@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/assess/calibrate"
+	"github.com/golearnelm/elm/internal/assess/drift"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/survey"
@@ -73,8 +74,12 @@ func (r *run) finish(s *solution) (*Fitted, error) {
 	if len(r.lexicon.Scores) > 0 {
 		s.statistics, s.noStatistics = nil, "the scores of a text are learnt from all rows at once; fit again, or leave the text out"
 	}
-	a := assembler{r.schema, r.shares, r.Record, r.lexicon}
-	model, err := a.model(s.candidate)
+	origin, err := r.origin()
+	if err != nil {
+		return nil, err
+	}
+	a := assembler{schema: r.schema, shares: r.shares, record: r.Record, lexicon: r.lexicon, origin: origin}
+	model, err := r.modelWithBaseline(&a, s.candidate)
 	if err != nil {
 		return nil, err
 	}
@@ -131,6 +136,11 @@ type assembler struct {
 	shares  []float64
 	record  Record
 	lexicon sparsemodel.Lexicon
+
+	origin sparsemodel.Origin
+	// baseline has the predictions of the candidate watched.
+	baseline drift.Baseline
+	watched  *candidate
 }
 
 func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
@@ -138,6 +148,7 @@ func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
 	spec.Targets, spec.Classes, spec.NumericClasses = schema.Targets, schema.Classes, schema.NumericClasses
 	spec.Sharpness, spec.Settings = c.sharpness, a.record.with(c.chosen)
 	spec.Knee, spec.Steepening = c.knee, c.steepening
+	spec.Origin, spec.Baseline = a.originOf(c), a.baselineOf(c)
 	spec.Reading = sparsemodel.Reading(schema.Readings)
 	spec.Positive, spec.Threshold, spec.Spreads, spec.Reaches = c.positive, c.threshold, c.spreads, c.reaches
 	if c.positive != "" {

@@ -48,8 +48,9 @@ type Job struct {
 	MaxMemory int64
 	Record    Record
 
-	rowCells  float64 // the mean number of filled cells in a sparse row
-	continues bool    // the rows are, or join, those of an earlier fit
+	rowCells  float64        // the mean number of filled cells in a sparse row
+	digest    *survey.Digest // nil in an update
+	continues bool           // the rows are, or join, those of an earlier fit
 }
 
 // Fitted is the outcome of a job. It is immutable.
@@ -93,6 +94,7 @@ func (j Job) Fit(ctx context.Context) (*Fitted, error) {
 	if err := j.suit(ctx, first); err != nil {
 		return nil, err
 	}
+	j.Input, j.digest = survey.WithDigest(j.Input)
 	r, err := j.start(ctx)
 	if err != nil {
 		return nil, err

@@ -22,10 +22,10 @@ type objects struct {
 	members []member
 }
 
-// next returns the members of the next line that is not blank, valid until the next call.
+// next returns the members of the next line that is no blank or comment, valid until the next call.
 func (o *objects) next() ([]member, error) {
 	var line []byte
-	for len(line) == 0 || source.IsFence(line) {
+	for len(line) == 0 || IsComment(line) || source.IsFence(line) {
 		raw, err := o.lines.Next()
 		if err != nil {
 			return nil, err
@@ -49,6 +49,11 @@ func (o *objects) next() ([]member, error) {
 		o.members = append(o.members, member{unquote(key), value})
 	}
 	return o.members, nil
+}
+
+// IsComment reports whether a line, which has no padding, starts as a comment does.
+func IsComment(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//"))
 }
 
 func (o *objects) syntaxError(err error) error {

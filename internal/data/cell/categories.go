@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -17,6 +19,22 @@ func FoldCategory(category string) string {
 	}
 	return strings.TrimSuffix(strings.ToLower(strings.TrimSpace(norm.NFKC.String(category))), ".")
 }
+
+// appendFolded is [FoldCategory] for a text without padding. It allocates nothing for the usual
+// words and codes, so that a service pays little for one that its model does not know.
+func appendFolded(dst []byte, text string) []byte {
+	mayBeNumber := strings.Trim(text, "0123456789+-.eE") == ""
+	isCode := text != "" && text[0] != '0' && strings.Trim(text, "0123456789") == ""
+	if mayBeNumber && !isCode || !isNormal(text) {
+		return append(dst, FoldCategory(text)...)
+	}
+	for _, r := range strings.TrimSuffix(text, ".") {
+		dst = utf8.AppendRune(dst, unicode.ToLower(r))
+	}
+	return dst
+}
+
+func isNormal(text string) bool { return norm.NFKC.QuickSpanString(text) == len(text) }
 
 // foldNumber returns the shortest spelling of a number. A long code has more digits than its
 // value v, so it only loses the zeros at its ends.
@@ -100,10 +118,16 @@ func (c Categories) Find(text string) int {
 	if i, ok := c.exact[text]; ok {
 		return i
 	}
-	if i, ok := c.exact[Spell(strings.TrimSpace(text))]; ok {
+	text = strings.TrimSpace(text)
+	spelled := text
+	if !isNormal(text) {
+		spelled = Spell(text)
+	}
+	if i, ok := c.exact[spelled]; ok {
 		return i
 	}
-	if i, ok := c.folded()[FoldCategory(strings.TrimSpace(text))]; ok {
+	var buffer [128]byte
+	if i, ok := c.folded()[string(appendFolded(buffer[:0], text))]; ok {
 		return i
 	}
 	return -1

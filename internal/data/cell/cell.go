@@ -44,7 +44,12 @@ func IsMissing(text []byte) bool {
 // may have further zeros after its decimal mark, as programs write -999 as "-999.0".
 func IsCode(codes []string, text []byte) bool {
 	for _, code := range codes {
-		if string(text) == code || bytes.Equal(cutZeros(text), cutZeros([]byte(code))) {
+		if string(text) == code {
+			return true
+		}
+		// The copy lets the caller's text stay on its stack.
+		hasMark := bytes.ContainsAny(text, ".,") || strings.ContainsAny(code, ".,")
+		if hasMark && len(text) > 0 && code != "" && text[0] == code[0] && bytes.Equal(cutZeros(bytes.Clone(text)), cutZeros([]byte(code))) {
 			return true
 		}
 	}

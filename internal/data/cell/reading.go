@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 )
 
 // A Reading is how the cells of a column were written in training, and so how
@@ -19,6 +20,7 @@ type Reading struct {
 	// Content tells of a column of text. A model does not keep it.
 	Content  Content
 	NoteRows bool // the file had rows of units or notes below its header
+	Quoted   bool // the numbers were the strings of a struct's field
 	// Quantity tells that the user named the column as numbers, so it is no mere counter. A model does not keep it.
 	Quantity bool
 	// Notices are what the reader noted of the whole file. A model does not keep them.
@@ -27,7 +29,7 @@ type Reading struct {
 
 // IsZero reports whether there is nothing to remember.
 func (r Reading) IsZero() bool {
-	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && r.Content == Unsettled && !r.NoteRows && !r.Quantity
+	return len(r.Missing)+len(r.Notices) == 0 && r.Unit == "" && r.Dates.IsZero() && !r.DecimalComma && !r.Grouped && !r.ExtraColumns && r.Content == Unsettled && !r.NoteRows && !r.Quoted && !r.Quantity
 }
 
 // Mark returns the decimal mark.
@@ -45,19 +47,19 @@ func (r Reading) Explains(number []byte) bool {
 }
 
 // Category returns the index of a cell among the known categories. For a missing
-// cell it is that of [MissingIndex], or else NaN. For an unseen one it is NaN.
+// cell it is that of [MissingIndex], or else NaN. For an unseen one it is [Unseen].
 func (r Reading) Category(known Categories, text string) (index float64, unseen bool) {
 	if i, ok := known.exact[text]; ok {
 		return float64(i), false
 	}
-	text = string(Trim([]byte(text)))
-	if IsCode(r.Missing, []byte(text)) || IsMissing([]byte(text)) && !known.Has(text) {
+	text = strings.TrimSpace(strings.Trim(text, " \t\x00\x1a")) // as Trim does
+	if r.MeansMissing(text) && (!known.Has(text) || IsCode(r.Missing, []byte(text))) {
 		return known.missing, false
 	}
 	if i := known.Find(text); i >= 0 {
 		return float64(i), false
 	}
-	return math.NaN(), true
+	return Unseen(), true
 }
 
 // Value returns a number that did not come as text, or NaN if it is one of the

@@ -18,6 +18,7 @@ type Readings struct {
 	Units        map[string]string
 	ExtraColumns bool
 	NoteRows     bool
+	Quoted       []string
 }
 
 // Of returns the reading of a column.
@@ -25,6 +26,7 @@ func (rs Readings) Of(column string) Reading {
 	return Reading{
 		Missing: rs.Missing, Unit: rs.Units[column], Dates: patternOf(rs.Dates[column]),
 		DecimalComma: rs.DecimalComma, Grouped: rs.Grouped, ExtraColumns: rs.ExtraColumns, NoteRows: rs.NoteRows,
+		Quoted: slices.Contains(rs.Quoted, column),
 	}
 }
 
@@ -37,6 +39,9 @@ func (rs *Readings) Add(column string, r Reading) {
 	}
 	rs.DecimalComma, rs.Grouped, rs.ExtraColumns = rs.DecimalComma || r.DecimalComma, rs.Grouped || r.Grouped, rs.ExtraColumns || r.ExtraColumns
 	rs.NoteRows = rs.NoteRows || r.NoteRows
+	if r.Quoted && !slices.Contains(rs.Quoted, column) {
+		rs.Quoted = append(rs.Quoted, column)
+	}
 	setOnce(&rs.Dates, column, r.Dates.String())
 	setOnce(&rs.Units, column, r.Unit)
 }
@@ -54,6 +59,7 @@ func setOnce(m *map[string]string, key, value string) {
 // Clone returns a deep copy.
 func (rs Readings) Clone() Readings {
 	rs.Missing, rs.Dates, rs.Units = slices.Clone(rs.Missing), maps.Clone(rs.Dates), maps.Clone(rs.Units)
+	rs.Quoted = slices.Clone(rs.Quoted)
 	return rs
 }
 
@@ -95,5 +101,9 @@ func Sections[T any](readings func(*T) *Readings) []wire.Section[T] {
 		Name: "note_rows", Skippable: true,
 		Needed: func(v *T) bool { return readings(v).NoteRows },
 		Layout: func(c *wire.Codec, v *T) { c.Bool(&readings(v).NoteRows) },
+	}, {
+		Name: "quoted", Skippable: true,
+		Needed: func(v *T) bool { return len(readings(v).Quoted) > 0 },
+		Layout: func(c *wire.Codec, v *T) { c.Strings(&readings(v).Quoted) },
 	}}
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -52,4 +53,16 @@ func TestATimeHasTheValueOfItsText(t *testing.T) {
 			t.Fatalf("%v is %v, but its text %v, %v", moment, r.Dates.Time(moment), want, err)
 		}
 	}
+}
+
+func FuzzAppendFolded(f *testing.F) {
+	for _, seed := range []string{"", "São PAULO.", "ＡＢ", "007", "12345678901234567890", "1.50", "1e3", "a\u00a0b", "İ", "\xff"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.TrimSpace(text)
+		if got, want := string(appendFolded(nil, text)), FoldCategory(text); got != want {
+			t.Errorf("%q is folded to %q, want %q", text, got, want)
+		}
+	})
 }

@@ -156,7 +156,7 @@ func numberIndex(to Column) func(float64) float64 {
 		if math.IsNaN(v) {
 			return missing
 		}
-		return math.NaN()
+		return cell.Unseen()
 	}
 }
 
