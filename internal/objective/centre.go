@@ -13,30 +13,37 @@ import (
 // up to the real total, and that the stated share of new rows lies below a quantile. So a
 // trained network is corrected for those.
 
-// Totals are the weighted sums of some rows' targets and then of their predictions, for each
-// output, in the units of the data. Those of several ranks add up.
+// Totals have, for each output in turn, the weighted sums of some rows' targets and of their
+// predictions, in the units of the data, and the weight of those above zero. Those of several
+// ranks add up.
 type Totals []float64
 
 // NewTotals returns the totals of no rows.
-func (s *Scaled) NewTotals() Totals { return make(Totals, 2*len(s.Outputs)) }
+func (s *Scaled) NewTotals() Totals { return make(Totals, 3*len(s.Outputs)) }
 
 // Count adds a row, whose predictions and targets are in the units of training.
 func (s *Scaled) Count(t Totals, predictions, targets []float64, weight float64) {
 	for k, o := range s.Outputs {
-		t[k] += weight * o.Target.restore(targets[k])
-		t[len(s.Outputs)+k] += weight * max(o.Target.restore(predictions[k]), 0) // as the model has a floor
+		t[3*k] += weight * o.Target.restore(targets[k])
+		if p := o.Target.restore(predictions[k]); p > 1e-12*o.Target.Offset { // the model has a floor
+			t[3*k+1] += weight * p
+			t[3*k+2] += weight
+		}
 	}
 }
 
 // Balance multiplies a network's predictions, so that their totals are those of the targets. Its
-// output weights and intercepts are in the units of training.
-func (s *Scaled) Balance(b dense.Matrix, intercept []float64, t Totals) {
+// output weights and intercepts are in the units of training. A network that gives only a part of
+// each score is shifted instead.
+func (s *Scaled) Balance(b dense.Matrix, intercept []float64, t Totals, partial bool) {
 	for k, o := range s.Outputs {
-		factor := t[k] / t[len(s.Outputs)+k]
-		switch {
+		actual, predicted, weight := t[3*k], t[3*k+1], t[3*k+2]
+		switch factor := actual / predicted; {
 		case !(factor > 0 && factor <= math.MaxFloat64):
 		case s.Logarithmic:
 			intercept[k] += math.Log(factor)
+		case partial:
+			intercept[k] += (actual - predicted) / weight / o.Target.Scale
 		default:
 			for j := range b.Rows {
 				dense.Row(b, j)[k] *= factor

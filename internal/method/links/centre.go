@@ -34,6 +34,6 @@ func (f *fit) balance(r *Result) error {
 		}
 	}
 	err := f.Sum(totals)
-	f.objective.Balance(r.B, r.Intercept, totals)
+	f.objective.Balance(r.B, r.Intercept, totals, false)
 	return err
 }

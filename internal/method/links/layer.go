@@ -14,6 +14,9 @@ const MaxHidden = lookup.Width
 // The layer sees only inputs with enough rows to show more than their own effect.
 const mostInputs, leastRows = 8192, 10
 
+// Few rows hold out further folds in turn, until there are leastHeld rows to judge the layer by.
+const leastHeld = 200
+
 // A layer is ReLU neurons whose outputs are added to the scores of the links.
 type layer struct {
 	trainer.Member
@@ -38,22 +41,30 @@ func (f *fit) fitLayer(l *linear) (*layer, error) {
 		p.Layout.AddFlag(0, 1/float64(len(inputs)))
 		p.Layout.Constrain(f.direction(j))
 	}
-	held := f.Plan.Held(0)
-	trial := &trainer.Trial{Kept: p.Data.Where(func(i int) bool { return f.Plan.Folds[i] != 0 })}
-	for _, i := range held {
-		trial.Held, trial.Shares = append(trial.Held, int32(i)), append(trial.Shares, f.RowShare(i))
+	p.Constants.MostDecay /= 3 // on few rows the usual leaves nothing, and this layer stays only if it gains
+	var held []int
+	trials := make([]*trainer.Trial, min((leastHeld*f.Plan.Count+f.Total-1)/f.Total, l.folds))
+	for k := range trials {
+		t := &trainer.Trial{Kept: p.Data.Where(func(i int) bool { return f.Plan.Folds[i] != k })}
+		for _, i := range f.Plan.Held(k) {
+			held, t.Held, t.Shares = append(held, i), append(t.Held, int32(i)), append(t.Shares, f.RowShare(i))
+		}
+		trials[k] = t
 	}
-	trials := []*trainer.Trial{trial}
 	if err := p.Scout(trials, [2]int{f.Hidden, f.Hidden}); err != nil {
 		return nil, err
 	}
-	scores := trial.Best().Scores(p.Data, trial.Held)
+	var all []float64
+	for _, t := range trials {
+		all = append(all, t.Best().Scores(p.Data, t.Held).Data...)
+	}
+	scores := dense.Over(all, len(held), f.t.Cols)
 	gains, err := f.gains(held, dense.PickRows(l.scores, held), scores)
 	if err != nil || !gains {
 		return nil, err
 	}
 	r := p.LaterRecipe(trials)
-	final, taken := p.New(len(trial.Scouts), f.Hidden, r, p.Data.Where(nil)), 0
+	final, taken := p.New(2*len(trials), f.Hidden, r, p.Data.Where(nil)), 0
 	err = p.Advance([]*trainer.Trainer{final}, r.Stop, max(r.Stop/trainer.Rounds, 1), func(_, steps int) {
 		taken += steps
 		f.Progress("training", taken, r.Stop)

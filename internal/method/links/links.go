@@ -111,7 +111,8 @@ func (j Job) Fit(ctx context.Context) ([]*Result, error) {
 }
 
 // rounding is that of a quantile's kink, as a share of the targets' mean distance from it.
-const rounding = 0.2
+// A narrower one takes more steps, and is no better once the result is aligned.
+const rounding = 0.4
 
 func (j Job) prepare(ctx context.Context) (f *fit, err error) {
 	f = &fit{Job: j, t: dense.Clone(j.Set.Sample.T)}

@@ -56,7 +56,7 @@ func (f *fit) balance(path []Point) error {
 	}
 	for n := 0; n < len(path) && err == nil; n++ {
 		err = f.Sum(totals[n])
-		f.Objective.Balance(path[n].B, path[n].Intercept, totals[n])
+		f.Objective.Balance(path[n].B, path[n].Intercept, totals[n], f.Data.Offsets != nil)
 	}
 	return err
 }
