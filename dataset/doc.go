@@ -18,8 +18,8 @@
 // infinite value is an error. A date is a number: the days since 30 December
 // 1899, as in a spreadsheet. A categorical column is a CategoricalAttribute,
 // with the category "?" for a missing cell. The targets are the class
-// attributes. Text IDs and free text are left out, and so are rows without a
-// target; [Summary] reports both.
+// attributes. A text is categorical too, with just the values of its grid. IDs that
+// never repeat are left out, and so are rows without a target; [Summary] reports both.
 //
 // To read a file for a trained model, use [ForModel].
 package dataset

@@ -104,6 +104,9 @@ func (d *description) write(p *page) {
 }
 
 func typeText(kind dataset.Kind, categories int) string {
+	if kind == dataset.Text { // whose categories are only its commonest values
+		return string(kind)
+	}
 	if categories == 0 {
 		return string(kind)
 	}
