@@ -6,6 +6,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
+	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/method/refine"
 	"github.com/golearnelm/elm/internal/method/series"
 	"github.com/golearnelm/elm/internal/split"
@@ -14,10 +15,17 @@ import (
 
 // This file decides whether a refined regressor has levels. levels.go applies them.
 
+// mayHaveSeries reports whether the run is a regression with a column of times.
+func (r *run) mayHaveSeries() bool {
+	isYear := func(f encode.Feature) bool { return cell.NamesYear(f.Name) }
+	hasTimes := r.Input.Split.Time != "" || len(r.schema.Readings.Dates) > 0 || slices.ContainsFunc(r.schema.Encoder.Features(), isYear)
+	return hasTimes && r.schema.Task() == table.Regression
+}
+
 // trySeries returns the method with levels, and their backtest, if the rows form series whose levels
 // help to predict the latest of them. Otherwise it returns the method as it is.
 func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
-	if !m.Calendar || r.schema.Task() != table.Regression {
+	if !m.Calendar || !r.mayHaveSeries() {
 		return m, nil, nil
 	}
 	nonNegative, err := r.survey.NonNegative(r.ctx, r.schema)

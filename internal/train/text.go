@@ -8,6 +8,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode/lexicon"
+	"github.com/golearnelm/elm/internal/method/series"
 	"github.com/golearnelm/elm/internal/method/words"
 	"github.com/golearnelm/elm/internal/survey"
 )
@@ -99,8 +100,8 @@ func (r *run) listed(values words.Vocabulary) words.Vocabulary {
 	switch _, refined := r.Method.(Refined); {
 	case !refined: // a drawn neuron would lose the scores among the flags
 		return words.Vocabulary{}
-	case r.schema.Task() == table.Regression && (r.Input.Split.Time != "" || len(r.schema.Readings.Dates) > 0):
-		return values.Commonest(mostSeries, leastRows) // each may be a series, with a level
+	case r.mayHaveSeries():
+		return values.Commonest(mostSeries, series.LeastRows) // each may be a series, with a level
 	}
 	return values.Commonest(mostFlags, leastRows)
 }

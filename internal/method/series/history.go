@@ -109,7 +109,7 @@ func lineOf(h history, window int) (l line) {
 	first, last := h.span()
 	for hi := last + 1; hi > first; {
 		lo := hi - window
-		for lo > first && floats.Sum(h.rows[lo:hi]) < leastRows {
+		for lo > first && floats.Sum(h.rows[lo:hi]) < LeastRows {
 			lo -= window
 		}
 		if lo < first {
@@ -120,7 +120,7 @@ func lineOf(h history, window int) (l line) {
 			weight, moment = weight+h.weights[b], moment+h.weights[b]*float64(b)
 		}
 		p := point{moment / weight, floats.Sum(h.totals[lo:hi]) / weight}
-		if len(l) == 0 || floats.Sum(h.rows[lo:hi]) >= leastRows && p.position < l[len(l)-1].position-float64(window)/6 {
+		if len(l) == 0 || floats.Sum(h.rows[lo:hi]) >= LeastRows && p.position < l[len(l)-1].position-float64(window)/6 {
 			l = append(l, p)
 		}
 		hi = lo

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/network/level"
 	"github.com/golearnelm/elm/parallel"
@@ -85,7 +86,7 @@ func (s Search) candidates() ([]int, error) {
 	return all[:min(len(all), mostCandidates)], err
 }
 
-// latest returns the listed cells and then the time of the latest rows of all ranks, in order of
+// latest returns the listed cells as keys, and then the time of the latest rows of all ranks, in order of
 // time. times are the pooled ones, in ascending order.
 func (s Search) latest(times []float64, columns []int) (dense.Matrix, error) {
 	times = withoutStrays(times)
@@ -95,11 +96,20 @@ func (s Search) latest(times []float64, columns []int) (dense.Matrix, error) {
 	first, _ := slices.BinarySearch(times, from)
 	parts := 1 + int(float64(len(times)-first)*perTime/mostRows)
 
-	var own []float64
+	var own, blanks []float64
+	for _, j := range columns {
+		blanks = append(blanks, float64(cell.MissingIndex(s.Columns[j].Categories)))
+	}
 	for i, index := range s.Sample.Index {
 		row := dense.Row(s.Sample.X, i)
 		if row[s.Time] >= from && row[s.Time] <= times[len(times)-1] && parallel.Shard(index, parts, s.Seed) == 0 {
-			own = append(append(own, dense.Pick(row, columns)...), row[s.Time])
+			for k, j := range columns {
+				own = append(own, keyOf(row[j]))
+				if row[j] == blanks[k] {
+					own[len(own)-1] = noKey
+				}
+			}
+			own = append(own, row[s.Time])
 		}
 	}
 	all, err := gather(s.Pool, own)
@@ -109,14 +119,18 @@ func (s Search) latest(times []float64, columns []int) (dense.Matrix, error) {
 }
 
 // countPairs counts the pairs of rows that agree in some columns: those of the same time, and the
-// others. It stops, and finds no others, once the first are over a limit.
+// others. Rows that lack a key are in no pair. It stops, and finds no others, once the first are
+// over a limit.
 func countPairs(rows dense.Matrix, columns []int, limit float64) (sameTime, otherTime float64) {
 	type seen struct{ rows, time, atTime float64 }
 	counts := map[uint64]seen{}
 	for i := range rows.Rows {
 		row, hash := dense.Row(rows, i), uint64(0)
+		if slices.ContainsFunc(columns, func(j int) bool { return row[j] == noKey }) {
+			continue
+		}
 		for _, j := range columns {
-			hash = (hash ^ hash>>29 ^ uint64(keyOf(row[j])+1)) * 0x9e3779b97f4a7c15
+			hash = (hash ^ hash>>29 ^ uint64(row[j]+1)) * 0x9e3779b97f4a7c15
 		}
 		c, time := counts[hash], row[len(row)-1]
 		if c.time != time {

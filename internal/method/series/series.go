@@ -87,6 +87,9 @@ func (s Search) Find() (*Found, error) {
 // a constant one, to be worth the networks that try it. A key must explain as much again.
 const leastGain = 0.02
 
+// A series with at most fewPerBin rows in a bin need only save fewGain of a constant level's error.
+const fewPerBin, fewGain = 5, 0.1
+
 // movingKeys returns the categories, if any, whose levels gain most over constant ones, and
 // whether that is enough. It tries no key, each alone, and all together.
 func (s Search) movingKeys(f frame) (keys []int, moves bool, err error) {
@@ -114,8 +117,12 @@ func (s Search) movingKeys(f frame) (keys []int, moves bool, err error) {
 		}
 		var gain float64
 		for t, relative := range s.Relative {
-			errs, weight := backtest(f, sums.histories(t), relative, []rule{usualRule}, false)
-			gain += ratio(errs[1]-errs[0], weight*variances[t]) / float64(len(variances))
+			errs, weight := backtest(f, sums.histories(t), relative, usualRules, false)
+			constant, spread := errs[len(usualRules)], weight*variances[t]
+			if f.regular && s.Sampled <= fewPerBin*f.bins { // a bin's error is nearly a row's, without the season
+				spread = min(spread, constant/fewGain*leastGain)
+			}
+			gain += ratio(constant-floats.Min(errs), spread) / float64(len(variances))
 		}
 		if gain > needed {
 			keys, moves, needed = choice, true, gain*1.1+leastGain

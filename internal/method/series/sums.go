@@ -97,15 +97,15 @@ func gather(p *survey.Pool, own []float64) ([]float64, error) {
 	return all, p.Sum(all)
 }
 
-// leastRows is the fewest rows of a series that a model lists, and of any mean in its level. So no
+// LeastRows is the fewest rows of a series that a model lists, and of any mean in its level. So no
 // level is the target of one row.
-const leastRows = 3
+const LeastRows = 3
 
 // listed returns the sums of the first so many bins, for the series that have enough rows in them.
 func (s *sums) listed(bins int) *sums {
 	kept := &sums{}
 	for n, m := range s.series {
-		if floats.Sum(dense.Row(m, rowsRow)[:bins]) >= leastRows {
+		if floats.Sum(dense.Row(m, rowsRow)[:bins]) >= LeastRows {
 			kept.keys, kept.series = append(kept.keys, s.keys[n]), append(kept.series, dense.Columns(m, 0, bins))
 		}
 	}

@@ -35,8 +35,8 @@ type damping struct{ share, horizons float64 }
 
 var dampings = [...]damping{{0, 1}, {0.5, 4}, {1, 3}, {1, 30}}
 
-// usualRule serves where many cannot be afforded.
-var usualRule = rule{levelMemory: 2, slopeMemory: 1, damping: dampings[2]}
+// usualRules serve where many cannot be afforded: one with a trend, and one without.
+var usualRules = []rule{{levelMemory: 2, slopeMemory: 1, damping: dampings[2]}, {levelMemory: 2, damping: dampings[0]}}
 
 func allRules(relative bool) (rules []rule) {
 	for levelMemory := range levelHalfLives {
@@ -192,7 +192,7 @@ func backtest(f frame, histories []history, relative bool, rules []rule, byLevel
 		}
 		var whole, past []history
 		for i := 0; i < len(histories); i += 1 + len(histories)/mostSeries {
-			if h := histories[i]; floats.Sum(h.rows[:bins]) >= leastRows {
+			if h := histories[i]; floats.Sum(h.rows[:bins]) >= LeastRows {
 				whole, past = append(whole, h), append(past, h.first(bins))
 			}
 		}
