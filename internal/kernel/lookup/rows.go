@@ -9,7 +9,10 @@
 // and panics if they do not fit together.
 package lookup
 
-import "unsafe"
+import (
+	"slices"
+	"unsafe"
+)
 
 //go:generate go run -C ../gen/lookup .
 
@@ -74,6 +77,7 @@ func (r *Rows) Reset() { *r = Rows{entries: r.entries[:0], spans: r.spans[:0]} }
 type Batch struct {
 	rows  Rows
 	count int
+	own   []Entry // for Narrow
 }
 
 // lookAhead is how many rows ahead the assembly asks for entries from memory. A
@@ -88,6 +92,23 @@ func (b *Batch) Pick(r *Rows, list []int32) {
 	}
 	spans = append(spans, make([]span, lookAhead)...)
 	b.rows, b.count = Rows{entries: r.entries, spans: spans, last: r.last}, len(list)
+}
+
+// Narrow leaves the batch only its entries of table rows lo to hi-1.
+func (b *Batch) Narrow(lo, hi int) {
+	n := 0
+	for i, s := range b.rows.spans[:b.count] {
+		b.own = slices.Grow(b.own[:n], s.end-s.start)[:n+s.end-s.start]
+		b.rows.spans[i].start = n
+		for _, e := range b.rows.entries[s.start:s.end] {
+			b.own[n] = e
+			if e.Row-uint32(lo) < uint32(hi-lo) {
+				n++
+			}
+		}
+		b.rows.spans[i].end = n
+	}
+	b.rows.entries = b.own[:n]
 }
 
 func require(ok bool) {

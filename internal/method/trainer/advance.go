@@ -2,6 +2,7 @@ package trainer
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/golearnelm/elm/internal/kernel/lookup"
 	"github.com/golearnelm/elm/parallel"
@@ -30,10 +31,11 @@ func (p *Problem) Advance(trainers []*Trainer, steps, turn int, done func(i, ste
 }
 
 // advanceApart is Advance on one rank. Members queue for their turns, so no core waits for a
-// slower one. A member's steps depend on no other, so the number of cores changes no bit.
+// slower one, and cores that are left over share their steps. A member's steps depend on no other, so the number of cores changes no bit.
 func advanceApart(ctx context.Context, trainers []*Trainer, steps, turn int, done func(i, steps int)) {
 	queue := make(chan int, len(trainers))
-	for i := range trainers {
+	for i, t := range trainers {
+		t.divide(runtime.GOMAXPROCS(0) / len(trainers))
 		queue <- i
 	}
 	parallel.For(len(trainers), func(int) {
@@ -46,7 +48,6 @@ func advanceApart(ctx context.Context, trainers []*Trainer, steps, turn int, don
 				}
 				n := min(turn, steps-t.taken)
 				for k := 0; k < n && ctx.Err() == nil; k++ {
-					t.addBatch(1)
 					t.step()
 				}
 				done(i, n)
@@ -70,10 +71,10 @@ func (p *Problem) advanceTogether(trainers []*Trainer, steps int) error {
 	for trainers[0].taken < steps {
 		parallel.For(len(trainers), func(i int) {
 			t := trainers[i]
-			t.addBatch(p.Share)
-			for row := range t.gradient.Table {
+			t.backward(&t.parts[0], t.forward(p.Share))
+			for row := range t.parts[0].gradient.Table {
 				sum := sumOf(i, row)
-				for j, v := range &t.gradient.Table[row] {
+				for j, v := range &t.parts[0].gradient.Table[row] {
 					sum[j] = float64(v)
 				}
 			}
@@ -83,12 +84,12 @@ func (p *Problem) advanceTogether(trainers []*Trainer, steps int) error {
 		}
 		parallel.For(len(trainers), func(i int) {
 			t := trainers[i]
-			for row := range t.gradient.Table {
+			for row := range t.parts[0].gradient.Table {
 				for j, v := range sumOf(i, row) {
-					t.gradient.Table[row][j] = float32(v)
+					t.parts[0].gradient.Table[row][j] = float32(v)
 				}
 			}
-			t.step()
+			t.move(t.nextSteps())
 		})
 	}
 	return p.Context().Err()

@@ -5,14 +5,26 @@ import (
 	"math"
 )
 
-// thin drops, at random, rows of a pass whose derivatives are small, and scales up those of the
-// small ones that stay. So the gradient keeps its expectation and nearly its variance, and most
+// A trainingPass keeps what the backward pass needs of its rows.
+type trainingPass struct {
+	pass
+	targets []float64
+	// kept lists the rows that thinning left, whose hidden outputs are the pass's first. dScores has
+	// the derivatives by their scores.
+	kept    []int32
+	dScores []float32
+	credit  uint32 // the chance so far towards the next row to keep
+}
+
+// certain is a chance of 1. Whole numbers add up exactly, so no row can be kept twice.
+const certain = 1 << 16
+
+// thin drops, at random, rows whose derivatives are under a multiple of the mean, and scales up those of
+// them that stay. So the gradient keeps its expectation and nearly its variance, and most
 // rows of a class that is plain to see need no backward pass. It is the minimal variance sampling
 // of Ibragimov and Gusev, "Minimal variance sampling in stochastic gradient boosting".
-//
-// It stores the scaled derivatives of the rows that stay, and leaves only those rows in the pass.
-func (t *Trainer) thin(r *Rows, list []int32, slopes []float64, scale float64) (dScores []float32) {
-	outputs := t.current.outputs
+func (p *trainingPass) thin(list []int32, slopes []float64, scale, multiple float64) {
+	outputs := len(slopes) / len(list)
 	var sizes [passRows]float64
 	var total float64
 	for place := range list {
@@ -21,25 +33,23 @@ func (t *Trainer) thin(r *Rows, list []int32, slopes []float64, scale float64) (
 		}
 		total += sizes[place]
 	}
-	perSize := float64(len(list)) / cmp.Or(total, 1) / t.problem.Constants.Thinning
+	perSize := certain * float64(len(list)) / cmp.Or(total, 1) / multiple
 
 	// This is systematic sampling, written without a branch that would be mispredicted.
-	var places, kept [passRows]int32
-	n := 0
+	var places [passRows]int
+	var chances [passRows]uint32
 	for place := range list {
-		t.credit += min(sizes[place]*perSize, 1)
-		stays := int(t.credit)
-		places[n] = int32(place)
-		n, t.credit = n+stays, t.credit-float64(stays)
+		chances[place] = 1 + uint32(min(sizes[place]*perSize, certain-1))%certain
+		places[p.credit/certain] = place
+		p.credit += chances[place]
 	}
-	dScores = t.dScores[:n*outputs]
+	n := p.credit / certain
+	p.credit, p.kept, p.dScores = p.credit%certain, p.kept[:0], p.dScores[:0]
 	for k, place := range places[:n] {
-		factor := scale / min(sizes[place]*perSize, 1)
-		for output, slope := range slopes[int(place)*outputs:][:outputs] {
-			dScores[k*outputs+output] = float32(factor * slope)
+		factor := scale * certain / float64(chances[place])
+		for _, slope := range slopes[place*outputs:][:outputs] {
+			p.dScores = append(p.dScores, float32(factor*slope))
 		}
-		kept[k], t.pass.hidden[k] = list[place], t.pass.hidden[place]
+		p.kept, p.hidden[k] = append(p.kept, list[place]), p.hidden[place]
 	}
-	t.pass.batch.Pick(r.Lookups, kept[:n])
-	return dScores
 }

@@ -3,6 +3,7 @@ package trainer
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -87,7 +88,7 @@ func randomTrainer(p *Problem, x [][]float64) (*Trainer, *denseNet) {
 			t.weights[i].Value[j] = float32(0.3 * random.NormFloat64())
 		}
 	}
-	t.update(steps{still, still, still, still})
+	t.move(steps{still, still, still, still})
 	for i, in := range t.inputs {
 		n.scales, n.gains = append(n.scales, float64(in.Scale)), append(n.gains, float64(in.Gain))
 		n.weights = append(n.weights, make([]float64, testWidth))
@@ -161,8 +162,10 @@ func TestGradientsAgreeWithFiniteDifferences(t *testing.T) {
 			p, x := testProblem(t, loss, outputs, outputs != 2)
 			p.Constants.Thinning = 1e-20
 			trainer, net := randomTrainer(p, x)
-			trainer.addRows(p.Data, list, 1)
-			trainer.update(steps{plain, plain, plain, plain})
+			trainer.passes = []trainingPass{{targets: make([]float64, len(list)*outputs)}}
+			trainer.derive(&trainer.passes[0], p.Data, list, 1)
+			trainer.backward(&trainer.parts[0], p.Data)
+			trainer.move(steps{plain, plain, plain, plain})
 			compare := func(what string, after float32, parameter *float64) {
 				want := net.slope(list, parameter)
 				wantNear(t, what, *parameter-float64(after), want, 1e-5+1e-3*math.Abs(want))
@@ -194,24 +197,51 @@ func TestSamplerDrawsByWeight(t *testing.T) {
 
 func TestThinningKeepsTheMeanGradient(t *testing.T) {
 	const repeats = 2000
-	p, x := testProblem(t, objective.Logistic{}, 1, true)
-	trainer, _ := randomTrainer(p, x)
-	list, slopes := p.Data.Where(nil)[:passRows], make([]float64, passRows)
+	p := trainingPass{pass: pass{hidden: make([]lookup.Vector, passRows)}}
+	list, slopes := make([]int32, passRows), make([]float64, passRows)
 	for i := range slopes {
-		slopes[i] = math.Sin(float64(i)) / float64(1+i)
+		list[i], slopes[i] = int32(i), math.Sin(float64(i))/float64(1+i)
 	}
 	sums, kept := make([]float64, passRows), 0
 	for range repeats {
-		trainer.pass.score(trainer.current, p.Data, list)
 		for i := range list {
-			trainer.pass.hidden[i][0] = float32(i) // which tells the rows apart
+			p.hidden[i][0] = float32(i)
 		}
-		for k, slope := range trainer.thin(p.Data, list, slopes, 1.0/repeats) {
-			sums[int(trainer.pass.hidden[k][0])] += float64(slope)
-			kept++
+		p.thin(list, slopes, 1.0/repeats, 2)
+		for k, i := range p.kept {
+			sums[i], kept = sums[i]+float64(p.dScores[k]), kept+1
+			wantNear(t, "the row of the hidden outputs", float64(p.hidden[k][0]), float64(i), 0)
 		}
 	}
 	if !floats.EqualApprox(sums, slopes, 1e-3) || kept > repeats*passRows/2 {
 		t.Errorf("%d rows stayed, with the mean derivatives %v, want %v", kept, sums, slopes)
+	}
+}
+
+func TestTheNumberOfCoresChangesNoBit(t *testing.T) {
+	p, _ := testProblem(t, objective.Softmax{}, 3, true)
+	var tables [][]lookup.Vector
+	for _, cores := range []int{1, 4} {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+		trainer := p.New(0, lookup.Width, Recipe{Steps: 20, Batch: testRows, Rate: 0.1}, p.Data.Where(nil))
+		trainer.sections = []section{{runs: p.Layout.Runs[:1]}, {runs: p.Layout.Runs[1:]}}
+		trainer.parts = nil
+		if err := p.Advance([]*Trainer{trainer}, 12, 12, func(int, int) {}); err != nil || len(trainer.parts) != min(cores, 2) {
+			t.Fatalf("%d cores took %d parts: %v", cores, len(trainer.parts), err)
+		}
+		tables = append(tables, trainer.Mean.Table)
+	}
+	if !slices.Equal(tables[0], tables[1]) || tables[0][testInputs] == (lookup.Vector{}) {
+		t.Error("one part and two have trained different tables, or none")
+	}
+}
+
+func TestALargeBatchHasEvenSections(t *testing.T) {
+	l := &Layout{Runs: slices.Repeat([]Run{{Ramps: true}}, 20)}
+	for batch, want := range map[int]int{100: 1, 400: 3, 1200: 8} {
+		sections := l.sections(batch)
+		if len(sections) != want || slices.ContainsFunc(sections, func(s section) bool { return math.Abs(float64(len(s.runs))-20/float64(want)) >= 1 }) {
+			t.Errorf("a batch of %d rows has %d sections, want %d even ones", batch, len(sections), want)
+		}
 	}
 }

@@ -33,8 +33,9 @@ func (t *Trial) Best() Member { return t.Scouts[floats.MinIdx(t.losses[:])] }
 // A scout is one side of a trial, in training.
 type scout struct {
 	*Trainer
-	trial *Trial
-	side  int
+	trial   *Trial
+	side    int
+	scoring pass
 }
 
 // Scout runs the trials, with scouts of the given widths. Their members have the numbers below
@@ -53,7 +54,7 @@ func (p *Problem) Scout(trials []*Trial, widths [2]int) error {
 		trial, side := trials[number/2], number%2
 		t := p.New(number, widths[side], p.Recipe(rows, float64(2*side-1), 1), slices.Clone(trial.Kept))
 		trial.Scouts[side], trial.losses[side] = newMember(t.Mean.inputs, t.Mean.outputs), math.Inf(1)
-		running[number] = &scout{t, trial, side}
+		running[number] = &scout{Trainer: t, trial: trial, side: side}
 	})
 	for round := 1; round <= Rounds && len(running) > 0; round++ {
 		if err := p.scoutRound(running, round); err != nil {
@@ -77,7 +78,7 @@ func (p *Problem) scoutRound(running []*scout, round int) error {
 		s := running[i]
 		for lo := 0; lo < len(s.trial.Held); lo += passRows {
 			list := s.trial.Held[lo:min(lo+passRows, len(s.trial.Held))]
-			losses[i] += p.Loss(s.pass.score(s.Mean, p.Data, list), list, s.trial.Shares[lo:])
+			losses[i] += p.Loss(s.scoring.score(s.Mean, p.Data, list), list, s.trial.Shares[lo:])
 		}
 	})
 	if err != nil {
