@@ -23,6 +23,7 @@
 //	stream   error and peak memory on a generated file, streamed and in memory
 //	sparse   accuracy, CPU time and peak memory on sparse files
 //	memory   peak memory against the plan, over wide, many-category, kernel and streamed fits
+//	drift    what elm drift flags on the test rows, as they are and with faults
 //	paper    accuracy on the folder's pairs of NAME.train.csv and NAME.test.csv
 //	constants  a search for the constants of training, from their defaults
 //
@@ -69,6 +70,7 @@ func run(args []string, w io.Writer) (err error) {
 		{Name: "stream", Run: b.stream},
 		{Name: "sparse", Run: b.sparse},
 		{Name: "memory", Run: b.memory},
+		{Name: "drift", Run: b.drift},
 		{Name: "paper", Run: b.accuracy},
 		{Name: "constants", Run: b.constants},
 	}

@@ -77,6 +77,10 @@ func TestUpdateKeepsAllThatTheFitFound(t *testing.T) {
 		if want.Reading.Units["load"] != "kg" || want.Threshold == 0 && want.Spreads == nil || want.Features[2].TailScale == 0 {
 			t.Fatalf("%s: the first fit lacks something to keep: %+v", flags, want)
 		}
+		if got.Origin.Rows != 605 || got.Origin.Checksum != "" || !got.Baseline.IsZero() {
+			t.Errorf("%s: the origin is %+v, and the baseline that of the first rows", flags, got.Origin)
+		}
+		got.Origin, got.Baseline = want.Origin, want.Baseline
 		got.InputWeights, got.Biases, got.OutputWeights, got.Intercept = want.InputWeights, want.Biases, want.OutputWeights, want.Intercept
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got\n%+v\nwant\n%+v", flags, got, want)

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"math"
+	"strings"
 
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/csr"
@@ -80,6 +81,9 @@ type columnHasher struct {
 func newColumnHasher(c table.Column) columnHasher {
 	h := columnHasher{name: hashText(c.Name)}
 	for _, text := range c.Categories {
+		if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") { // as each format spells them
+			text = strings.ToLower(text)
+		}
 		hash := hashText(text)
 		if text == cell.Unknown {
 			hash = blankHash
