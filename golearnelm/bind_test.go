@@ -145,23 +145,22 @@ func BenchmarkBinding(b *testing.B) {
 	for i := range rows {
 		rows[i] = valid(binding.AppendRow(nil, &all[i]))
 	}
-	for _, way := range []struct {
-		name    string
-		predict func(i int) error
-	}{
-		{"row", func(i int) error { return m.Scores(scores, rows[i]) }},
-		{"struct", func(i int) error { return binding.Scores(scores, &all[i]) }},
-	} {
-		b.Run(way.name, func(b *testing.B) {
-			b.ReportAllocs()
-			for i := 0; b.Loop(); i++ {
-				if err := way.predict(i % len(rows)); err != nil {
-					b.Fatal(err)
-				}
-			}
-			b.ReportMetric(float64(m.Neurons()), "neurons")
-		})
+	// The two take turns, and the quickest turn of each counts, so that a busy machine spares neither.
+	row, bound := time.Hour, time.Hour
+	b.ReportAllocs()
+	for b.Loop() {
+		start := time.Now()
+		for i := range rows {
+			must(m.Scores(scores, rows[i]))
+		}
+		middle := time.Now()
+		for i := range rows {
+			must(binding.Scores(scores, &all[i]))
+		}
+		row, bound = min(row, middle.Sub(start)), min(bound, time.Since(middle))
 	}
+	b.ReportMetric(float64(row)/float64(len(rows)), "ns/row")
+	b.ReportMetric(float64(bound)/float64(row), "struct/row")
 }
 
 // valid returns v, and fails the test by a panic if there is an error.
