@@ -183,3 +183,17 @@ func TestUnixTimesMeanTheSameInAnyGrid(t *testing.T) {
 		wantScores(t, scores(t, e, dates), scores(t, e, numbers), 1e-9)
 	}
 }
+
+func TestSeriesThatBeginLateAreLearntAndDoNotDecide(t *testing.T) {
+	text := "month,shop,offer,sales\n"
+	for month := range 40 {
+		for shop := range 50 {
+			if shop < 10 || month >= 35 {
+				text += fmt.Sprintf("%s,s%d,%d,%d\n", firstOfSeries.AddDate(0, month, 0).Format(time.DateOnly), shop, month*shop%2, (1+shop)*(30+month))
+			}
+		}
+	}
+	m := fit(t, forecaster(), readSeries(t, text)).Model()
+	_, got := rowOfRecord(t, m, "2018-11-01", "s49")
+	wantClose(t, "the sales of a shop with five rows", got, 50*(30+46), 0.06)
+}

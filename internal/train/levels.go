@@ -46,16 +46,17 @@ func namesOf(columns []refine.Column) []string {
 // give, for each target. There are none unless some rows were held out.
 func (m Refined) widenings(r *run, columns []refine.Column, random, later *survey.HeldOut) (list []sparsemodel.Widening, err error) {
 	time, horizon := slices.Index(namesOf(columns), m.series.Time), m.series.Horizon()
+	known := m.series.Forecastable(later.X)
 	for k := range r.schema.Targets {
 		rows, _ := r.heldRows(random, k, upTo(random.Len()))
 		spread, ok, err := interval.Fit(r.ctx, r.Input.Group, rows)
 		if err != nil || !ok {
 			return nil, err
 		}
-		rows, places := r.heldRows(later, k, upTo(later.Len()))
+		rows, places := r.heldRows(later, k, known)
 		distances := make([]float64, len(rows))
-		for n, i := range places {
-			distances[n] = (dense.Row(later.X, i)[time] - m.series.Cut()) / horizon
+		for n, place := range places {
+			distances[n] = (dense.Row(later.X, known[place])[time] - m.series.Cut()) / horizon
 		}
 		start, growth, err := spread.Widening(r.ctx, r.Input.Group, rows, distances)
 		if err != nil {

@@ -55,7 +55,7 @@ func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
 	for k, method := range []Refined{m, levelled} {
 		tests[k], err = method.backtest(r, job, plan)
 		if err == nil {
-			losses[k], err = m.lossOf(r, job.Set, tests[k], nonNegative)
+			losses[k], err = levelled.lossOf(r, job.Set, tests[k], nonNegative)
 		}
 		if err != nil {
 			return m, nil, err
@@ -132,7 +132,8 @@ func (r *run) timeColumns(columns []refine.Column) []int {
 	return dates[:min(len(dates), mostDates)]
 }
 
-// lossOf returns the job's loss on the rows of all ranks' backtests, in units that suit the set's targets.
+// lossOf returns the job's loss on the forecastable rows of all ranks' backtests, in units
+// that suit the set's targets.
 func (m Refined) lossOf(r *run, set *survey.Set, b *backtest, nonNegative []bool) (float64, error) {
 	pool, err := set.Pool(r.ctx)
 	if err != nil {
@@ -144,11 +145,11 @@ func (m Refined) lossOf(r *run, set *survey.Set, b *backtest, nonNegative []bool
 	}
 	held, _ := b.at(len(b.path))
 	loss, predictions, targets := []float64{0}, make([]float64, held.T.Cols), make([]float64, held.T.Cols)
-	for i, w := range held.W {
+	for _, i := range m.series.Forecastable(held.X) {
 		for k, o := range scaled.Outputs {
 			predictions[k], targets[k] = o.Encode(dense.Row(held.Scores, i)[k]), o.Encode(dense.Row(held.T, i)[k])
 		}
-		loss[0] += w * scaled.Value(predictions, targets)
+		loss[0] += held.W[i] * scaled.Value(predictions, targets)
 	}
 	err = pool.Sum(loss)
 	return loss[0], err

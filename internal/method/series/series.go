@@ -44,6 +44,8 @@ type Found struct {
 	Time string
 	Keys []string
 
+	timeCell int
+	keyCells []int
 	relative []bool
 	frame    frame
 	sums     *sums
@@ -76,7 +78,7 @@ func (s Search) Find() (*Found, error) {
 	if sums == nil || err != nil || len(sums.listed(f.bins-f.horizon).keys) == 0 {
 		return nil, err
 	}
-	found := &Found{IsPanel: isPanel, Time: s.Columns[s.Time].Name, relative: s.Relative, frame: f, sums: sums}
+	found := &Found{IsPanel: isPanel, Time: s.Columns[s.Time].Name, timeCell: s.Time, keyCells: keys, relative: s.Relative, frame: f, sums: sums}
 	for _, j := range keys {
 		found.Keys = append(found.Keys, s.Columns[j].Name)
 	}
@@ -158,6 +160,20 @@ func (f *Found) Horizon() float64 { return float64(f.frame.horizon) * f.frame.wi
 
 // Cut returns the time at which that period starts.
 func (f *Found) Cut() float64 { return f.frame.end - f.Horizon() }
+
+// Forecastable lists those of some rows that levels from before the cut can be judged by: the
+// rows whose series had begun by then, and whose time is no stray.
+func (f *Found) Forecastable(cells dense.Matrix) (rows []int) {
+	begun := f.sums.listed(f.frame.bins - f.frame.horizon).keys
+	for i := range cells.Rows {
+		row := dense.Row(cells, i)
+		_, known := slices.BinarySearchFunc(begun, keyIn(row, f.keyCells), compareKeys)
+		if known && f.frame.bin(row[f.timeCell]) >= 0 {
+			rows = append(rows, i)
+		}
+	}
+	return rows
+}
 
 // Levels returns the levels of all rows, or of those before the cut.
 func (f *Found) Levels(beforeCut bool) *level.Levels {

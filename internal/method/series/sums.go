@@ -14,6 +14,15 @@ import (
 // A key has a series' cells of the key columns, and zeros after them.
 type key [level.MaxKeys]float64
 
+func keyIn(row []float64, columns []int) (k key) {
+	for n, j := range columns {
+		k[n] = keyOf(row[j])
+	}
+	return k
+}
+
+func compareKeys(a, b key) int { return slices.Compare(a[:], b[:]) }
+
 // sums are all that levels are made of. For each series they have a row of bins with the number
 // of its rows, one with their weight, and one for each target with its weighted total.
 type sums struct {
@@ -38,11 +47,8 @@ func (s Search) sum(set *survey.Set, f frame, columns []int) (*sums, error) {
 			return nil, err
 		}
 		for i, w := range b.W {
-			row, k := dense.Row(b.X, i), key{}
-			for n, j := range columns {
-				k[n] = keyOf(row[j])
-			}
-			bin := f.bin(row[s.Time])
+			row := dense.Row(b.X, i)
+			k, bin := keyIn(row, columns), f.bin(row[s.Time])
 			m, seen := own[k]
 			if bin < 0 || !seen && len(own) > most {
 				continue
@@ -81,7 +87,7 @@ func allKeys(p *survey.Pool, own map[key]dense.Matrix) ([]key, error) {
 	for k := range slices.Chunk(cells, level.MaxKeys) {
 		keys = append(keys, key(k))
 	}
-	slices.SortFunc(keys, func(a, b key) int { return slices.Compare(a[:], b[:]) })
+	slices.SortFunc(keys, compareKeys)
 	return slices.Compact(keys), err
 }
 

@@ -159,8 +159,9 @@ func (s *smoother) forecast(st *state, r rule, position float64) float64 {
 		return recent.level + bins*(ownShare*ratio(own.change, own.bins)+(1-ownShare)*ratio(all.change, all.bins))
 	}
 	rate, allRate := ratio(own.change, own.levels), ratio(all.change, all.levels)
-	if r.growth == linear { // as shares of the level today
-		rate, allRate = rate*ratio(ratio(own.levels, own.bins), recent.level), allRate*ratio(ratio(own.levels, own.bins), recent.level)
+	if r.growth == linear && own.bins > 0 { // as shares of the level today
+		past := ratio(own.levels/own.bins, recent.level)
+		rate, allRate = rate*past, allRate*past
 	}
 	change := bins * (ownShare*rate + (1-ownShare)*allRate)
 	switch {
