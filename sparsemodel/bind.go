@@ -70,55 +70,74 @@ func Bind[T any](m *Model) (*Binding[T], error) {
 
 // Scores is [Model.Scores] for a struct.
 func (b *Binding[T]) Scores(dst []float64, v *T) error {
-	return b.withRow(v, func(row []float64) error { return b.model.Scores(dst, row) })
+	row, err := b.read(v)
+	if err == nil {
+		err = b.model.Scores(dst, row.cells)
+		b.buffers.Put(row)
+	}
+	return err
 }
 
 // Label is [Model.Label] for a struct.
 func (b *Binding[T]) Label(v *T) (label string, err error) {
-	err = b.withRow(v, func(row []float64) (err error) {
-		label, err = b.model.Label(row)
-		return err
-	})
+	row, err := b.read(v)
+	if err == nil {
+		label, err = b.model.Label(row.cells)
+		b.buffers.Put(row)
+	}
 	return label, err
 }
 
 // Probabilities is [Model.Probabilities] for a struct.
 func (b *Binding[T]) Probabilities(dst []float64, v *T) error {
-	return b.withRow(v, func(row []float64) error { return b.model.Probabilities(dst, row) })
+	row, err := b.read(v)
+	if err == nil {
+		err = b.model.Probabilities(dst, row.cells)
+		b.buffers.Put(row)
+	}
+	return err
 }
 
 // AppendRow appends the row of a struct to dst, for the model's other methods and for a [Monitor].
 func (b *Binding[T]) AppendRow(dst []float64, v *T) ([]float64, error) {
-	err := b.withRow(v, func(row []float64) error {
-		dst = append(dst, row...)
-		return nil
-	})
+	row, err := b.read(v)
+	if err == nil {
+		dst = append(dst, row.cells...)
+		b.buffers.Put(row)
+	}
 	return dst, err
 }
 
-// withRow calls use with the row of a struct, which lasts only as long as the call.
-func (b *Binding[T]) withRow(v *T, use func(row []float64) error) error {
+// read returns the row of a struct, to be put back in b.buffers.
+func (b *Binding[T]) read(v *T) (*rowBuffer, error) {
 	switch {
 	case b == nil || b.model == nil:
-		return errors.New("sparsemodel: the binding is empty; get one from Bind")
+		return nil, errors.New("sparsemodel: the binding is empty; get one from Bind")
 	case v == nil:
-		return errors.New("sparsemodel: the struct is nil")
+		return nil, errors.New("sparsemodel: the struct is nil")
 	}
-	buffer := b.buffers.Get().(*rowBuffer)
-	defer b.buffers.Put(buffer)
-	clear(buffer.cells[len(b.fields):]) // A category, or a blank, sets no cells of words.
+	row := b.buffers.Get().(*rowBuffer)
+	cells := row.cells
+	clear(cells[len(b.fields):]) // A category, or a blank, sets no cells of words.
 	for j := range b.fields {
 		f := &b.fields[j]
-		value, present := structs.Get(&f.Field, v)
-		if !present {
-			buffer.cells[j] = f.missing
-		} else if f.isPlain {
-			buffer.cells[j] = value.Number(f.Kind)
-		} else if quick, ok := f.quickCell(value); ok {
-			buffer.cells[j] = quick
-		} else if err := f.store(buffer, j, value); err != nil {
-			return fmt.Errorf("sparsemodel: field %s: %w", f.GoName, err)
+		value, known := structs.Get(&f.Field, v)
+		switch {
+		case !known:
+			cells[j], known = f.missing, true
+		case f.isPlain && f.Kind == structs.Float:
+			cells[j] = value.Float()
+		case f.isPlain && f.Kind == structs.Int:
+			cells[j] = float64(value.Int())
+		default:
+			cells[j], known = f.quickCell(value)
+		}
+		if known {
+			continue
+		}
+		if err := f.store(row, j, value); err != nil {
+			return nil, fmt.Errorf("sparsemodel: field %s: %w", f.GoName, err)
 		}
 	}
-	return use(buffer.cells)
+	return row, nil
 }

@@ -22,8 +22,8 @@ type boundField struct {
 	// The cells of a missing value, of false and true, and of the known categories.
 	missing  float64
 	truths   [2]float64
-	byText   map[string]float64
-	byNumber map[int64]float64
+	byText   categoryIndex[string]
+	byNumber categoryIndex[int64]
 }
 
 // bindField checks a field against feature j. An error says what the feature is.
@@ -77,12 +77,11 @@ func (b *boundField) checkCategories(categories []string) error {
 
 // index lets the field find the known categories without spelling a number or trying a variant.
 func (b *boundField) index(categories []string) {
-	b.byText, b.byNumber = map[string]float64{}, map[int64]float64{}
 	for i, category := range categories {
 		if n, err := strconv.ParseInt(category, 10, 64); b.Kind == structs.Int && err == nil && strconv.FormatInt(n, 10) == category {
-			b.byNumber[n] = float64(i)
-		} else if b.Kind == structs.String {
-			b.byText[category] = float64(i)
+			b.byNumber.add(n, uint(n), i)
+		} else if b.Kind == structs.String && category != "" {
+			b.byText.add(category, hashEnds(category), i)
 		}
 	}
 }
@@ -90,9 +89,12 @@ func (b *boundField) index(categories []string) {
 // quickCell returns the cell of a value, unless that takes reading it as text.
 func (b *boundField) quickCell(v structs.Value) (_ float64, ok bool) {
 	switch {
+	case b.isPlain:
+		return v.Number(b.Kind), true
+	case b.Kind == structs.String && v.Text() == "":
+		return 0, false
 	case b.Kind == structs.String:
-		index, ok := b.byText[v.Text()]
-		return index, ok
+		return b.byText.find(v.Text(), hashEnds(v.Text()))
 	case b.Kind == structs.Bool && v.Bool():
 		return b.truths[1], true
 	case b.Kind == structs.Bool:
@@ -100,8 +102,7 @@ func (b *boundField) quickCell(v structs.Value) (_ float64, ok bool) {
 	case b.feature.categories == nil:
 		return b.numberCell(v)
 	case b.Kind == structs.Int:
-		index, ok := b.byNumber[v.Int()]
-		return index, ok
+		return b.byNumber.find(v.Int(), uint(v.Int()))
 	}
 	return 0, false
 }
@@ -147,4 +148,45 @@ func (b *boundField) appendText(dst []byte, v structs.Value) []byte {
 		return dst
 	}
 	return cell.AppendNumber(dst, v.Float())
+}
+
+// A categoryIndex is a map from keys to cells, behind a small table that goes by a cheaper hash.
+// A map alone would take a tenth of a small model's time for each category.
+type categoryIndex[K comparable] struct {
+	first *[indexSlots]indexEntry[K] // the first key of each hash
+	rest  map[K]float64
+}
+
+const indexSlots = 64
+
+type indexEntry[K comparable] struct {
+	key  K
+	cell float64
+	used bool
+}
+
+func hashEnds(text string) uint {
+	return uint(len(text)) + 3*uint(text[0]) + 7*uint(text[len(text)/2]) + 11*uint(text[len(text)-1])
+}
+
+func (x *categoryIndex[K]) add(key K, hash uint, category int) {
+	if x.first == nil {
+		x.first, x.rest = new([indexSlots]indexEntry[K]), map[K]float64{}
+	}
+	if e := &x.first[hash%indexSlots]; e.used {
+		x.rest[key] = float64(category)
+	} else {
+		*e = indexEntry[K]{key, float64(category), true}
+	}
+}
+
+func (x *categoryIndex[K]) find(key K, hash uint) (float64, bool) {
+	if x.first == nil {
+		return 0, false
+	}
+	if e := &x.first[hash%indexSlots]; e.used && e.key == key {
+		return e.cell, true
+	}
+	cell, ok := x.rest[key]
+	return cell, ok
 }

@@ -34,23 +34,28 @@ func AppendTime(dst []byte, t time.Time) []byte {
 	return dst
 }
 
+// firstScales has, for each exponent of a float32, the power of ten that gives it five or six
+// digits before the point. It is 0 where that power, or a higher one that is needed, is not exact.
+var firstScales = func() (scales [256]float64) {
+	const bias, lowest, highest = 127, -39, 16
+	for exponent := lowest; exponent <= highest; exponent++ {
+		scales[bias+exponent] = math.Pow10(4 - int(math.Floor(float64(exponent)*math.Log10(2))))
+	}
+	return scales
+}()
+
 // Widen returns the number that a float32 prints as: 0.1, and not 0.10000000149.
 func Widen(f float32) float64 {
 	v := float64(f)
-	size := math.Abs(v)
-	if size < 1<<24 && v == math.Trunc(v) || math.IsNaN(v) {
-		return v
-	}
-	// Where the powers of ten are exact, try ever more decimals, from five or six digits on.
-	// No two numbers of six digits are the same float32, and nine digits always suffice.
-	if size > 1e-12 && size < 1e5 {
-		const log10of2 = 0.30103
-		exponent := int(math.Float64bits(size)>>52) - 1023
-		for scale := math.Pow10(4 - int(math.Floor(float64(exponent)*log10of2))); ; scale *= 10 {
-			if rounded := math.RoundToEven(v*scale) / scale; float32(rounded) == f {
-				return rounded
-			}
+	// Try ever more decimals. No two numbers of six digits are the same float32, and nine
+	// digits always suffice.
+	for scale := firstScales[uint8(math.Float32bits(f)>>23)]; scale > 0; scale *= 10 {
+		if rounded := math.RoundToEven(v*scale) / scale; float32(rounded) == f {
+			return rounded
 		}
+	}
+	if math.Abs(v) < 1<<24 && v == math.Trunc(v) || math.IsNaN(v) {
+		return v
 	}
 	var buffer [32]byte
 	v, _ = strconv.ParseFloat(string(strconv.AppendFloat(buffer[:0], v, 'e', -1, 32)), 64)
