@@ -251,7 +251,7 @@ func TestTextsThatCannotHelpChangeNothing(t *testing.T) {
 func BenchmarkFitText(b *testing.B) {
 	for _, rows := range []int{5000, 50000} {
 		list := reviews(rows, 20, 1)
-		for _, ignored := range []string{"Noise", "Noise,Text,Shop"} {
+		for _, ignored := range []string{"Noise", "Noise,Text"} {
 			g := gridOf(b, list, dataset.Ignore(ignored))
 			b.Run(fmt.Sprintf("rows=%d/text=%v", rows, ignored == "Noise"), func(b *testing.B) {
 				for b.Loop() {
@@ -262,17 +262,26 @@ func BenchmarkFitText(b *testing.B) {
 	}
 }
 
+// BenchmarkRowText predicts from structs with 20 words, from those with a blank text, and by a
+// model that was fitted without the text.
 func BenchmarkRowText(b *testing.B) {
-	rows, later := reviews(5000, 20, 1), reviews(1024, 20, 2)
-	for _, ignored := range []string{"Noise", "Noise,Text"} {
-		bound, err := sparsemodel.Bind[review](fit(b, golearnelm.NewRefinedRegressor(), gridOf(b, rows, dataset.Ignore(ignored))).Model())
+	rows, later, blank := reviews(5000, 20, 1), reviews(1024, 20, 2), reviews(1024, 20, 2)
+	for i := range blank {
+		blank[i].Text = ""
+	}
+	run := func(name string, m *sparsemodel.Model, list []review) {
+		bound, err := sparsemodel.Bind[review](m)
 		check(b, err)
-		b.Run(fmt.Sprint("text=", ignored == "Noise"), func(b *testing.B) {
+		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			score := make([]float64, 1)
 			for i := 0; b.Loop(); i++ {
-				_ = bound.Scores(score, &later[i%len(later)])
+				_ = bound.Scores(score, &list[i%len(list)])
 			}
 		})
 	}
+	m := fit(b, golearnelm.NewRefinedRegressor(), gridOf(b, rows, dataset.Ignore("Noise"))).Model()
+	run("words", m, later)
+	run("blank", m, blank)
+	run("ignored", fit(b, golearnelm.NewRefinedRegressor(), gridOf(b, rows, dataset.Ignore("Noise,Text"))).Model(), later)
 }

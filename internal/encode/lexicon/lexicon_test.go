@@ -56,12 +56,17 @@ func TestSpellingsOfACodeShareItsKey(t *testing.T) {
 
 func FuzzTokenizer(f *testing.F) {
 	f.Add("Plain words, 東京 \xff and e\u0301")
+	f.Add("Only ASCII, a b_c 42")
 	f.Fuzz(func(t *testing.T, text string) {
 		var tokens Tokenizer
 		tokens.Set(text)
 		words := slices.Clone(tokens.Words())
 		if keys := tokens.Keys(); len(words) > MaxWords || len(keys) != max(2*len(words)-1, 0) {
 			t.Fatalf("%d words have %d keys", len(words), len(keys))
+		}
+		tokens.isASCII = false
+		if general := tokens.Words(); !slices.EqualFunc(general, words, bytes.Equal) {
+			t.Fatalf("the short way gives %q, and the general one %q", words, general)
 		}
 		if slices.ContainsFunc(words, func(w []byte) bool { return len(w) == 0 || !utf8.Valid(w) || bytes.ContainsAny(w, " ,") }) {
 			t.Fatalf("the words are %q", words)

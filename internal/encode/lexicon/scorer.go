@@ -53,8 +53,9 @@ type source struct {
 
 type scratch struct {
 	Tokenizer
-	keys []uint32 // of each feature
-	sums []float64
+	places []int32  // of the text's keys
+	keys   []uint32 // of each feature
+	sums   []float64
 }
 
 // NewScorer checks a lexicon for rows of the given features, and returns its scorer, which
@@ -115,10 +116,10 @@ func (s *Scorer) attach(t *term) error {
 	}
 	f.words, f.tail, f.listedSums = t, s.width, make([]float64, len(f.Categories)*t.Width)
 	s.width += t.Width
-	var tokens Tokenizer
+	var work scratch
 	for k, category := range f.Categories {
-		tokens.Set(category)
-		t.sum(f.listedSums[k*t.Width:][:t.Width], tokens.Keys())
+		work.Set(category)
+		t.sum(f.listedSums[k*t.Width:][:t.Width], &work)
 	}
 	return nil
 }
@@ -132,14 +133,23 @@ func (t *term) weights(key uint32) []float32 {
 	return t.Weights[k*t.Width:][:t.Width]
 }
 
-// sum stores the sums of a cell's keys.
-func (t *term) sum(dst []float64, keys []uint32) {
-	clear(dst)
+// sum stores the sums of the words of work's present text.
+func (t *term) sum(dst []float64, work *scratch) {
+	keys := work.Keys()
+	work.places = slices.Grow(work.places[:0], len(keys))
+	places, known := work.places[:len(keys)], 0
+	t.index.FindAll(places, keys)
+	for _, place := range places {
+		places[known] = place
+		known += count(place >= 0)
+	}
 	factor := WordFactor(len(keys))
-	for _, key := range keys {
-		for k, w := range t.weights(key) {
-			dst[k] += factor * float64(w)
+	for k := range dst {
+		var total float64
+		for _, place := range places[:known] {
+			total += float64(t.Weights[int(place)*t.Width+k])
 		}
+		dst[k] = factor * total
 	}
 }
 
@@ -184,7 +194,7 @@ func (s *Scorer) Read(dst []float64, feature int, text string, reading *cell.Rea
 		return float64(k), false
 	}
 	if len(dst) > 0 {
-		f.words.sum(dst, work.Keys())
+		f.words.sum(dst, work)
 	}
 	return float64(len(f.Categories)) + float64(key), f.words == nil && f.value != nil && f.value.index.Find(key) < 0
 }

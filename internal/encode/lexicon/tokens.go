@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,11 +28,24 @@ var solitary = func() []*unicode.RangeTable {
 	return tables
 }()
 
+// lowerCase has each byte with the letters of ASCII in lower case, and inWord has 1 for those
+// and the digits.
+var lowerCase, inWord = func() (lower, word [256]byte) {
+	for b := range lower {
+		lower[b] = byte(b)
+		if b < utf8.RuneSelf {
+			lower[b], word[b] = byte(unicode.ToLower(rune(b))), byte(count(unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b))))
+		}
+	}
+	return lower, word
+}()
+
 // A Tokenizer turns texts into keys, one text at a time. It reuses its memory, so what it
 // returns lasts until the next text. The zero value is ready.
 type Tokenizer struct {
 	composed, folded []byte
-	words            [][]byte
+	isASCII          bool
+	bounds           []int32 // the start and the end of each word
 	keys             []uint32
 }
 
@@ -42,11 +56,10 @@ func (t *Tokenizer) Set(text string) {
 	var all byte
 	for i, b := range t.folded {
 		all |= b
-		if b-'A' < 26 {
-			t.folded[i] = b + 'a' - 'A'
-		}
+		t.folded[i] = lowerCase[b]
 	}
-	if all < utf8.RuneSelf {
+	t.isASCII = all < utf8.RuneSelf
+	if t.isASCII {
 		return
 	}
 	t.composed = norm.NFC.Append(t.composed[:0], t.folded...)
@@ -76,33 +89,55 @@ func CategoryKey(category string) uint32 {
 
 // Words returns the text's words in lower case: its runs of letters, marks and digits, and its
 // solitary characters.
-func (t *Tokenizer) Words() [][]byte {
-	words, text, start := t.words[:0], t.folded, 0
-	for i := 0; i < len(text) && len(words) < MaxWords; {
-		if b := text[i]; b-'a' < 26 || b-'0' < 10 {
-			i++
-			continue
+func (t *Tokenizer) Words() (words [][]byte) {
+	for word := range slices.Chunk(t.split(), 2) {
+		words = append(words, t.folded[word[0]:word[1]])
+	}
+	return words
+}
+
+// split returns the start and the end of each word.
+func (t *Tokenizer) split() []int32 {
+	if t.isASCII && len(t.folded) < 2*MaxWords {
+		return t.splitASCII()
+	}
+	bounds, text, start := t.bounds[:0], t.folded, 0
+	add := func(lo, hi int) {
+		if lo < hi {
+			bounds = append(bounds, int32(lo), int32(hi))
 		}
-		size, joins, alone := 1, false, false
+	}
+	for i := 0; i < len(text) && len(bounds) < 2*MaxWords; {
+		size, joins, alone := 1, inWord[text[i]] == 1, false
 		if text[i] >= utf8.RuneSelf {
 			size, joins, alone = classify(text[i:])
 		}
 		if !joins {
-			if start < i {
-				words = append(words, text[start:i])
-			}
-			if alone {
-				words = append(words, text[i:i+size])
-			}
+			add(start, i)
 			start = i + size
+		}
+		if alone {
+			add(i, i+size)
 		}
 		i += size
 	}
-	if start < len(text) {
-		words = append(words, text[start:])
+	add(start, len(text))
+	t.bounds = bounds
+	return bounds[:min(len(bounds), 2*MaxWords)]
+}
+
+// splitASCII is split with no branch at the ends of words, which a processor cannot foresee.
+func (t *Tokenizer) splitASCII() []int32 {
+	t.bounds = slices.Grow(t.bounds[:0], len(t.folded)+1)
+	bounds, n := t.bounds[:len(t.folded)+1], 0
+	var before byte
+	for i, b := range t.folded {
+		bounds[n] = int32(i)
+		n += int(inWord[b] ^ before)
+		before = inWord[b]
 	}
-	t.words = words[:min(len(words), MaxWords)]
-	return t.words
+	bounds[n] = int32(len(t.folded))
+	return bounds[:n+int(before)]
 }
 
 // classify tells whether the first character of a text is part of a word, or a word alone.
@@ -116,14 +151,16 @@ func classify(text []byte) (size int, joins, alone bool) {
 
 // Keys returns those of the text's n words, and then those of its n − 1 pairs of neighbours.
 func (t *Tokenizer) Keys() []uint32 {
-	t.keys = t.keys[:0]
-	for _, word := range t.Words() {
-		t.keys = append(t.keys, murmur(word))
+	t.folded = slices.Grow(t.folded, 4) // for murmur's short way
+	bounds, keys := t.split(), t.keys[:0]
+	for i := 1; i < len(bounds); i += 2 {
+		keys = append(keys, murmur(t.folded[bounds[i-1]:bounds[i]]))
 	}
-	for i := range len(t.keys) - 1 {
-		t.keys = append(t.keys, Pair(t.keys[i], t.keys[i+1]))
+	for i := range len(keys) - 1 {
+		keys = append(keys, Pair(keys[i], keys[i+1]))
 	}
-	return t.keys
+	t.keys = keys
+	return keys
 }
 
 // PairFactor is the multiplier of [Pair].
@@ -153,8 +190,12 @@ func murmur(data []byte) uint32 {
 	for ; len(data) >= 4; data = data[4:] {
 		h = bits.RotateLeft32(h^scramble(binary.LittleEndian.Uint32(data)), 13)*5 + 0xe6546b64
 	}
-	for i, b := range data {
-		tail |= uint32(b) << (8 * i)
+	if cap(data) >= 4 {
+		tail = binary.LittleEndian.Uint32(data[:4]) & (1<<(8*len(data)) - 1)
+	} else {
+		for i, b := range data {
+			tail |= uint32(b) << (8 * i)
+		}
 	}
 	h ^= scramble(tail) ^ n
 	h = (h ^ h>>16) * 0x85ebca6b

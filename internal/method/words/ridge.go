@@ -3,6 +3,7 @@ package words
 import (
 	"math"
 
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/survey"
 )
 
@@ -30,14 +31,20 @@ type design struct {
 	size  int       // the number of slots
 
 	// The rows are in a random order, in which the passes take them.
+	rows []row
+}
+
+// A row has all that a pass reads of one, side by side.
+type row struct {
 	entries      []entry
-	starts       []int
-	shared, lone []float32 // each row's squared length in the slots, and outside
+	shared, lone float32 // its squared length in the slots, and outside
+	share        float32
+	fold         int32
 }
 
 func (f *fit) newDesign(terms []*term) *design {
-	d := &design{fit: f, terms: terms, starts: []int{0}}
-	var entries int
+	d := &design{fit: f, terms: terms, rows: make([]row, 0, len(f.order))}
+	var count int
 	for _, t := range terms {
 		slots := make([]int32, len(t.Keys))
 		for k, rows := range t.Rows {
@@ -47,12 +54,12 @@ func (f *fit) newDesign(terms []*term) *design {
 				d.size++
 			}
 		}
-		d.slots, entries = append(d.slots, slots), entries+len(t.inputs)
+		d.slots, count = append(d.slots, slots), count+len(t.inputs)
 	}
-	d.entries = make([]entry, 0, entries)
+	entries := make([]entry, 0, count)
 	places := make([]int, d.size) // after each slot's latest entry
 	for _, i := range f.order {
-		first := len(d.entries)
+		first := len(entries)
 		var shared, lone float32
 		for n, t := range terms {
 			inputs, factor := t.row(i)
@@ -64,17 +71,17 @@ func (f *fit) newDesign(terms []*term) *design {
 				case slot < 0:
 					lone += value * value
 				case places[slot] > first: // the row has the word again
-					d.entries[places[slot]-1].value += value
+					entries[places[slot]-1].value += value
 				default:
-					d.entries = append(d.entries, entry{uint32(slot), value})
-					places[slot] = len(d.entries)
+					entries = append(entries, entry{uint32(slot), value})
+					places[slot] = len(entries)
 				}
 			}
 		}
-		for _, e := range d.entries[first:] {
+		for _, e := range entries[first:] {
 			shared += e.value * e.value
 		}
-		d.starts, d.shared, d.lone = append(d.starts, len(d.entries)), append(d.shared, shared), append(d.lone, lone)
+		d.rows = append(d.rows, row{entries[first:], shared, lone, f.shares[i], int32(f.Folds[i])})
 	}
 	return d
 }
@@ -85,10 +92,10 @@ func (f *fit) newDesign(terms []*term) *design {
 // "Adding vs. averaging in distributed primal-dual optimization".
 type ridge struct {
 	*design
-	targets []float32 // by row of the sample
+	targets []float32 // of each of the design's rows
 	penalty float32
 	weights []lanes // of each slot
-	duals   []lanes // of each row of the sample
+	duals   []lanes // of each of its rows
 	passes  uint64
 }
 
@@ -104,7 +111,7 @@ const (
 // solve returns the regression of some targets, at the penalty that suits the held-out rows.
 // It lowers the penalty for as long as they gain, each time from the last solution.
 func (d *design) solve(targets []float32) (*ridge, error) {
-	r := &ridge{design: d, targets: targets, penalty: firstPenalty, weights: make([]lanes, d.size), duals: make([]lanes, len(targets))}
+	r := &ridge{design: d, targets: dense.Pick(targets, d.order), penalty: firstPenalty, weights: make([]lanes, d.size), duals: make([]lanes, len(targets))}
 	least := math.Inf(1)
 	var weights, duals []lanes
 	for {
@@ -194,17 +201,17 @@ func (r *ridge) pass(ranks float32) (loss float64) {
 	r.passes++
 	for _, n := range survey.Random(r.Seed+int64(r.passes), survey.ForFolds).Perm((len(r.order) + run - 1) / run) {
 		for place := n * run; place < min((n+1)*run, len(r.order)); place++ {
-			i, row := r.order[place], r.entries[r.starts[place]:r.starts[place+1]]
-			steps, dual, y := gather(r.weights, row), &r.duals[i], r.targets[i]
-			miss := y - steps[r.Folds[i]]
-			loss += float64(r.shares[i] * miss * miss)
-			diagonal := r.lone[place] + r.penalty/r.shares[i]
-			rate := 1 / (ranks*r.shared[place] + diagonal)
-			for k, trains := range &r.trains[r.Folds[i]] {
+			row := &r.rows[place]
+			steps, dual, y := gather(r.weights, row.entries), &r.duals[place], r.targets[place]
+			miss := y - steps[row.fold]
+			loss += float64(row.share * miss * miss)
+			diagonal := row.lone + r.penalty/row.share
+			rate := 1 / (ranks*row.shared + diagonal)
+			for k, trains := range &r.trains[row.fold] {
 				step := trains * rate * (y - steps[k] - diagonal*dual[k])
 				dual[k], steps[k] = dual[k]+step, ranks*step
 			}
-			scatter(r.weights, row, &steps)
+			scatter(r.weights, row.entries, &steps)
 		}
 	}
 	return loss
@@ -235,15 +242,15 @@ func scatter(weights []lanes, row []entry, steps *lanes) {
 func (r *ridge) sumOf(n int) (*sum, error) {
 	t, slots := r.terms[n], r.slots[n]
 	s, lone := &sum{make([]float32, len(r.targets)), make([]float32, len(t.Keys))}, make([]float64, len(t.Keys))
-	for i, fold := range r.Folds {
+	for place, i := range r.order {
 		inputs, factor := t.row(i)
 		for _, k := range inputs {
 			switch {
 			case k < 0:
 			case slots[k] < 0:
-				lone[k] = float64(r.duals[i][allRows] * factor * t.sizes[k])
+				lone[k] = float64(r.duals[place][allRows] * factor * t.sizes[k])
 			default:
-				s.held[i] += factor * t.sizes[k] * r.weights[slots[k]][fold]
+				s.held[i] += factor * t.sizes[k] * r.weights[slots[k]][r.rows[place].fold]
 			}
 		}
 	}

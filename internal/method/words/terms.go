@@ -130,9 +130,7 @@ func (f *fit) newTerm(columns []int, list tokens, most int, size float32) (*term
 	t := &term{Vocabulary: v, columns: columns, tokens: tokens{starts: list.starts}, inputs: make([]int32, len(list.keys))}
 	t.sizes = slices.Repeat([]float32{size}, len(v.Keys))
 	index := lexicon.NewIndex(v.Keys)
-	for n, key := range list.keys {
-		t.inputs[n] = int32(index.Find(key))
-	}
+	index.FindAll(t.inputs, list.keys)
 	return t, nil
 }
 

@@ -45,10 +45,12 @@ func newVocabulary(pool *survey.Pool, t tokens) (Vocabulary, error) {
 		return Vocabulary{}, err
 	}
 	v, index, last := Vocabulary{all, make([]float64, len(all))}, lexicon.NewIndex(all), make([]int32, len(all))
+	places := make([]int32, len(t.keys))
+	index.FindAll(places, t.keys)
 	for i := range pool.Sample.Len() {
 		lo, hi := t.span(i)
-		for _, key := range t.keys[lo:hi] {
-			if k := index.Find(key); last[k] != int32(i+1) {
+		for _, k := range places[lo:hi] {
+			if last[k] != int32(i+1) {
 				last[k] = int32(i + 1)
 				v.Rows[k]++
 			}

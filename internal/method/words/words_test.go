@@ -90,7 +90,7 @@ func TestAForecastsLastFoldScoresNoEarlierRow(t *testing.T) {
 				f.targets[0][i] *= -1
 			}
 		}
-		r := &ridge{design: d, targets: f.targets[0], penalty: 1, weights: make([]lanes, d.size), duals: make([]lanes, len(f.Folds))}
+		r := &ridge{design: d, targets: dense.Pick(f.targets[0], f.order), penalty: 1, weights: make([]lanes, d.size), duals: make([]lanes, len(f.Folds))}
 		surveytest.Must(r.iterate(2))
 		return surveytest.Must(r.sumOf(1)).held
 	}
