@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -70,11 +71,12 @@ func (b *bench) splitByDate(t table) (_ table, dated bool, err error) {
 
 // coverage returns the share of a table's test rows that lie in the last model's 90% intervals.
 func (b *bench) coverage(t table) (float64, error) {
-	path := filepath.Join(b.dir, "intervals.csv")
-	if out, err := exec.Command(b.elm.path, "predict", b.elm.model, t.test, "--interval", "0.9", "--out", path).CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("elm predict: %w: %s", err, out)
+	out, err := exec.Command(b.elm.path, "predict", b.elm.model, t.test, "--interval", "0.9").Output()
+	if err != nil {
+		return 0, fmt.Errorf("elm predict: %w", err)
 	}
-	_, predicted, errPredicted := readRows(path)
+	_, body, _ := bytes.Cut(out, []byte("\n"))
+	predicted, errPredicted := csv.NewReader(bytes.NewReader(body)).ReadAll()
 	_, actual, errActual := readRows(t.test)
 	err, covered := errors.Join(errPredicted, errActual), 0.0
 	fromEnd := func(row []string, k int) float64 {

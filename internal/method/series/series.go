@@ -120,17 +120,25 @@ func (s Search) movingKeys(f frame) (keys []int, moves bool, err error) {
 		var gain float64
 		for t, relative := range s.Relative {
 			errs, weight := backtest(f, sums.histories(t), relative, usualRules, false)
-			constant, spread := errs[len(usualRules)], weight*variances[t]
-			if f.regular && s.Sampled <= fewPerBin*f.bins { // a bin's error is nearly a row's, without the season
-				spread = min(spread, constant/fewGain*leastGain)
-			}
-			gain += ratio(constant-floats.Min(errs), spread) / float64(len(variances))
+			gain += s.gain(f, errs, weight*variances[t]) / float64(len(variances))
 		}
 		if gain > needed {
 			keys, moves, needed = choice, true, gain*1.1+leastGain
 		}
 	}
 	return keys, moves, nil
+}
+
+// gain returns the share of the targets' spread that levels explain, from the errors of the usual rules.
+func (s Search) gain(f frame, errs []float64, spread float64) float64 {
+	trend, flat, constant := errs[0], errs[1], errs[len(usualRules)]
+	switch {
+	case !f.regular || !s.Keyless: // a network alone would carry the last level on
+		return ratio(min(constant, flat)-trend, spread)
+	case s.Sampled <= fewPerBin*f.bins: // a bin's error is nearly a row's, without the season
+		spread = min(spread, constant/fewGain*leastGain)
+	}
+	return ratio(constant-min(trend, flat), spread)
 }
 
 // variances returns that of each target, with the outer hundredths drawn in.
