@@ -28,7 +28,8 @@ type Settings struct {
 	// Calendar has a column of dates give the time of day, the weekday and the place in the
 	// year, as far as its resolution and its range show them. A date is still one cell of a
 	// row. Package dataset tells which columns are dates. Default true for the refined
-	// estimators, and otherwise false.
+	// estimators, and otherwise false. A refined regressor then also learns holidays, and
+	// continues the levels of series past their last date.
 	Calendar bool
 	// WeightColumn names a numeric column of row weights, which is then not a
 	// feature. If it is empty, a column named "(weight)" serves, if there is one.
@@ -41,7 +42,8 @@ type Settings struct {
 	// TimeColumn names a column of dates or numbers, which stays a feature. Every
 	// validation trains on the past and tests on what follows: a fit on its last fifth
 	// of the rows, and [CrossValidate] on each period in turn. Only one of GroupColumn
-	// and TimeColumn may be set, and either needs all rows in memory.
+	// and TimeColumn may be set, and either needs all rows in memory. A refined estimator
+	// trains as it would without, and is only judged so.
 	TimeColumn string
 	// Folds is the number of folds on which Auto settings are validated. With 0,
 	// the default, that is by leave-one-out where there is a formula for it, and

@@ -22,7 +22,8 @@ type Reading struct {
 	// Grouped tells that the other mark stood between thousands.
 	Grouped bool
 	// Dates has the pattern of each date column, in ARFF's notation. In a row, a date
-	// is the days since 30 December 1899, in UTC.
+	// is the days since 30 December 1899, at the hour that was written. A pattern that ends in
+	// " (UTC)" applies the offsets, as those of format versions 1 and 2 do.
 	Dates map[string]string
 	// Units has the unit of each column whose numbers had one, such as "kg" or "%".
 	Units map[string]string
