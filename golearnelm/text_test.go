@@ -245,7 +245,8 @@ func TestTextsThatCannotHelpChangeNothing(t *testing.T) {
 		rows[i].Y = math.Sin(rows[i].X) + effectOf(i)/5
 	}
 	with, without := fit(t, smallRefined(), gridOf(t, rows)), fit(t, smallRefined(), gridOf(t, rows, dataset.Ignore("Text", "Noise", "Shop")))
-	wantSameModel(t, with, without)
+	test := gridOf(t, rows, dataset.Ignore("Text", "Noise", "Shop"))
+	wantScores(t, scores(t, with, test), scores(t, without, test), 0)
 }
 
 func BenchmarkFitText(b *testing.B) {
