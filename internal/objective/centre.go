@@ -54,8 +54,8 @@ func (s *Scaled) Balance(b dense.Matrix, intercept []float64, t Totals, partial 
 }
 
 // Align shifts the intercepts of a quantile and its held-out scores, so that the share Level of
-// the held-out targets lies below those. All are in the units of training.
-func (s *Scaled) Align(p *survey.Pool, intercept []float64, scores, targets dense.Matrix, weights []float64) error {
+// the held-out targets lies below those, or goes a part of the way. All are in the units of training.
+func (s *Scaled) Align(p *survey.Pool, part float64, intercept []float64, scores, targets dense.Matrix, weights []float64) error {
 	residuals := dense.Clone(targets)
 	if q, ok := s.Objective.(Quantile); ok {
 		q.sink(residuals.Data)
@@ -65,6 +65,7 @@ func (s *Scaled) Align(p *survey.Pool, intercept []float64, scores, targets dens
 	if err != nil {
 		return err
 	}
+	floats.Scale(part, shifts)
 	floats.Add(intercept, shifts)
 	for i := range scores.Rows {
 		floats.Add(dense.Row(scores, i), shifts)

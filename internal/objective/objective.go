@@ -48,6 +48,7 @@ type Scaled struct {
 	// Dilution, if above 1, is the number of rows that tell as much as one of an ordinary table.
 	Dilution float64
 	// Erratic tells that the gradients stay large near the optimum, so that steps must be shorter.
+	// Their noise then does part of the work of the weights' decay.
 	Erratic bool
 }
 

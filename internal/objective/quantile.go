@@ -47,10 +47,13 @@ func (Quantile) Link([]float64) {}
 
 // slope returns the derivative of the loss by the excess of a prediction over its target.
 func (l Quantile) slope(excess float64) float64 {
-	if excess == 0 {
+	switch {
+	case l.Rounding > 0:
+		return min(max(excess/l.Rounding, -l.Level), 1-l.Level)
+	case excess == 0:
 		return 0
 	}
-	return min(max(excess/l.Rounding, -l.Level), 1-l.Level)
+	return float64(1-math.Float64bits(excess)>>63) - l.Level // a branch on the sign could not be predicted
 }
 
 // Value implements Objective.

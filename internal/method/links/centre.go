@@ -12,7 +12,7 @@ func (f *fit) centre(r *Result) error {
 	case f.objective.KeepsTotals:
 		return f.balance(r)
 	case f.objective.Level > 0 && f.Plan.Count > 0:
-		return f.objective.Align(f.Pool, r.Intercept, r.Scores, dense.PickRows(f.t, r.Held), dense.Pick(f.Sample.W, r.Held))
+		return f.objective.Align(f.Pool, 1, r.Intercept, r.Scores, dense.PickRows(f.t, r.Held), dense.Pick(f.Sample.W, r.Held))
 	}
 	return nil
 }

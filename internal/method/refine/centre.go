@@ -81,8 +81,10 @@ func (f *fit) align(path []Point, trials []*trainer.Trial) error {
 	}
 	targets := dense.PickRows(dense.Over(f.Data.Targets, len(f.Data.Weights), len(f.Objective.Outputs)), held)
 	weights := dense.Pick(f.Sample.W, f.result.Held)
+	// The nearer the level is to the median, the more of the shift is the noise of the held-out rows.
+	part := max(f.Objective.Level, 1-f.Objective.Level)
 	for _, p := range path {
-		if err := f.Objective.Align(f.Pool, p.Intercept, p.HeldScores, targets, weights); err != nil {
+		if err := f.Objective.Align(f.Pool, part, p.Intercept, p.HeldScores, targets, weights); err != nil {
 			return err
 		}
 	}

@@ -26,8 +26,9 @@ func (p *Problem) Recipe(rows int, lean, length float64) Recipe {
 	if p.Objective.Classes {
 		rate = c.ClassRate
 	}
-	if p.Objective.Erratic {
-		rate /= 2 // for counts and quantiles, that has about 1% less loss
+	decay := 1.0
+	if p.Objective.Erratic { // for counts and quantiles, each of these saves about 1% of the loss
+		rate, decay = rate/2, 1.0/3
 	}
 	batch := c.Batch * math.Sqrt(max(n/c.BatchRows, 1))
 	steps := max(c.Steps*math.Pow(n/tuning.UsualRows, c.StepsPower)*c.Batch/batch, leastSteps)
@@ -35,7 +36,7 @@ func (p *Problem) Recipe(rows int, lean, length float64) Recipe {
 	r := Recipe{
 		Steps: int(steps * length), Batch: min(int(batch), rows),
 		Rate:   rate * math.Pow(c.RateContrast, lean),
-		Decay:  min(c.Decay*tuning.UsualRows/telling, c.MostDecay),
+		Decay:  decay * min(c.Decay*tuning.UsualRows/telling, c.MostDecay),
 		Shrink: min(c.Shrink*tuning.UsualRows/n, c.MostShrink) * math.Pow(c.ShrinkContrast, lean),
 	}
 	r.Stop = r.Steps
