@@ -98,6 +98,9 @@ func (t *training) openShared(ctx context.Context, paths []string, group paralle
 	if group.Size() > 1 {
 		options = append(options, dataset.Part())
 	}
+	if !t.stream {
+		options = append(options, dataset.Whole())
+	}
 	f, err := t.openTraining(ctx, paths, &t.data, &t.model, options...)
 	if err != nil || group.Size() == 1 {
 		return f, err
