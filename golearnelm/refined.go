@@ -16,7 +16,7 @@ import (
 // to be tuned.
 type RefinedSettings struct {
 	// Neurons is the size of the layer before pruning, at most [MaxRefinedNeurons]. The
-	// time of a fit grows with each 64 of them. Default 384.
+	// time of a fit grows with each 64 of them. Default 256.
 	Neurons int
 	// MaxNeurons, if not 0, is the most neurons that survive.
 	MaxNeurons int

@@ -66,7 +66,7 @@ func TestIntervalsWithoutNeurons(t *testing.T) {
 // Most rows of the class no were sampled away, and those that are left stand for twenty each.
 func TestAThresholdFollowsTheWeights(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	data := file(t, lines("x,w,y", 2400, func(i int) string {
+	data := file(t, lines("x,w,y", 12000, func(i int) string {
 		return fmt.Sprint(random.NormFloat64()+float64(2*(i%2)), []string{",20,no", ",1,yes"}[i%2])
 	}))
 	model := train(t, data, "--weight-column w --positive yes --threshold f1 --neurons 64")

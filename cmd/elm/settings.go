@@ -72,7 +72,7 @@ var settings = []setting{
 	newSetting(weighing, "time", "TimeColumn", parseText, "validate on rows that come later in a `COLUMN` of dates or numbers"),
 	newSetting(weighing, "tuning-folds", "Folds", whole, "validate auto settings on `N` folds (default: leave-one-out where that has a formula, or else 5)"),
 
-	newSetting(sizing, "neurons", "Neurons", whole, "the `N` hidden neurons before pruning (default 384 for refined, otherwise 1000)"),
+	newSetting(sizing, "neurons", "Neurons", whole, "the `N` hidden neurons before pruning (default 256 for refined, otherwise 1000)"),
 	newSetting(sizing, "max-neurons", "MaxNeurons", whole, "let at most `N` neurons survive"),
 	newSetting(sizing, "parsimony", "Parsimony", amount, "how much error to trade for fewer neurons: `X` times 0.6% for refined, or 2% (default 1)"),
 	newSetting(sizing, "max-memory", "MaxMemory", parseSize, "refuse a fit that needs more than `SIZE`, with its rows (default 4G)"),

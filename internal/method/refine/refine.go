@@ -24,9 +24,9 @@ import (
 	"github.com/golearnelm/elm/parallel"
 )
 
-// DefaultNeurons is the size of the layer before pruning: six members. Twice as many
-// take twice the time for a third of a percent less error.
-const DefaultNeurons = 6 * lookup.Width
+// DefaultNeurons is the size of the layer before pruning: four members. Six take half as
+// long again for a third of a percent less error.
+const DefaultNeurons = 4 * lookup.Width
 
 // A Column describes a cell of a row.
 type Column struct {

@@ -21,7 +21,7 @@ type Trial struct {
 	// Scouts are each at their best, once the trial has run.
 	Scouts [2]Member
 
-	// losses has each scout's least loss, and shares the part of its steps that it took then.
+	// losses has each scout's least loss, and shares the part of its steps after which it last gained.
 	losses, shares [2]float64
 	// lastGain is the last round in which either did better.
 	lastGain int
@@ -36,6 +36,8 @@ type scout struct {
 	trial   *Trial
 	side    int
 	scoring pass
+	// mark is the loss that would count as a gain.
+	mark float64
 }
 
 // Scout runs the trials, with scouts of the given widths. Their members have the numbers below
@@ -54,7 +56,7 @@ func (p *Problem) Scout(trials []*Trial, widths [2]int) error {
 		trial, side := trials[number/2], number%2
 		t := p.New(number, widths[side], p.Recipe(rows, float64(2*side-1), 1), slices.Clone(trial.Kept))
 		trial.Scouts[side], trial.losses[side] = newMember(t.Mean.inputs, t.Mean.outputs), math.Inf(1)
-		running[number] = &scout{Trainer: t, trial: trial, side: side}
+		running[number] = &scout{Trainer: t, trial: trial, side: side, mark: math.Inf(1)}
 	})
 	for round := 1; round <= Rounds && len(running) > 0; round++ {
 		if err := p.scoutRound(running, round); err != nil {
@@ -88,8 +90,13 @@ func (p *Problem) scoutRound(running []*scout, round int) error {
 		return err
 	}
 	for i, s := range running {
-		if t := s.trial; losses[i] <= t.losses[s.side] {
-			t.losses[s.side], t.shares[s.side], t.lastGain = losses[i], float64(round)/Rounds, round
+		t := s.trial
+		if losses[i] <= s.mark {
+			t.shares[s.side], t.lastGain = float64(round)/Rounds, round
+			s.mark = losses[i] * (1 - p.Constants.LeastGain/max(p.Objective.Dilution, 1))
+		}
+		if losses[i] <= t.losses[s.side] {
+			t.losses[s.side] = losses[i]
 			copy(t.Scouts[s.side].Table, s.Mean.Table)
 		}
 	}

@@ -47,6 +47,8 @@ type Constants struct {
 	// The heavily regularised scout has the shrink and the rate multiplied by these, and the
 	// lightly regularised one has them divided.
 	ShrinkContrast, RateContrast float64
+	// A scout has gained when its held-out loss has fallen by this share.
+	LeastGain float64 `most:"1"`
 	// The later members lean towards the better scout: three quarters of the way, if its
 	// loss is lower by the share Decisive.
 	Decisive float64
@@ -64,13 +66,13 @@ const UsualRows = 5000
 // Default returns the constants of every fit.
 func Default() Constants {
 	return Constants{
-		Steps: 1000, StepsPower: 0.66, Batch: 256, BatchRows: 30000, Thinning: 2,
-		NumberRate: 0.054, ClassRate: 0.1, WarmUp: 0.065, FirstMoment: 0.2, SecondMoment: 0.04, Averaging: 0.09,
+		Steps: 680, StepsPower: 0.66, Batch: 256, BatchRows: 30000, Thinning: 1.7,
+		NumberRate: 0.047, ClassRate: 0.1, WarmUp: 0.035, FirstMoment: 0.2, SecondMoment: 0.05, Averaging: 0.075,
 		Decay: 0.07, MostDecay: 1.3, Shrink: 0.0065, MostShrink: 0.12,
 		TrendRate: 1.35, TrendDecay: 0.37, GainRate: 1.65, GainDecay: 1.25, OutputRate: 0.65, OutputDecay: 1.9, BiasRate: 1.8,
 		FirstSpread: 2.5, OutputScale: 2.6,
-		BinsPerRoot: 0.65, RampScale: 0.41, RampGain: 0.8, RankShare: 0.4,
-		ShrinkContrast: 3.3, RateContrast: 1.55, Decisive: 0.033,
-		ShorterPower: 0.7, DecayPower: -0.2, StopPower: 0.55, LaterSteps: 1.55, LaterWeight: 1.5,
+		BinsPerRoot: 0.5, RampScale: 0.41, RampGain: 0.8, RankShare: 0.4,
+		ShrinkContrast: 3.3, RateContrast: 1.7, LeastGain: 0.001, Decisive: 0.033,
+		ShorterPower: 0.7, DecayPower: -0.2, StopPower: 0.55, LaterSteps: 1.95, LaterWeight: 1.9,
 	}
 }
