@@ -14,13 +14,13 @@ import (
 // source that the sample holds. If there are more features than asked for, they are those that
 // all ranks' rows fill most often.
 func (s *Survey) CellsOf(ctx context.Context, group parallel.Reducer, schema *Schema, rows []int, most int) (c Cells, err error) {
-	slots := make(map[int]int, len(s.sample.index))
-	for slot, index := range s.sample.index {
-		slots[index] = slot
+	wanted := make(map[int]int, len(rows))
+	for place, index := range rows {
+		wanted[index] = place
 	}
 	list := []int{}
-	for place, index := range rows {
-		if slot, ok := slots[index]; ok {
+	for slot, index := range s.sample.index {
+		if place, ok := wanted[index]; ok {
 			list, c.Places = append(list, slot), append(c.Places, place)
 		}
 	}

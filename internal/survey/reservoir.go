@@ -19,6 +19,11 @@ type reservoir struct {
 	ordinals []int        // the number of rows of its class before it
 }
 
+// reserve makes room at once for a sample of so many rows, where their number is known.
+func (r *reservoir) reserve(rows, width int) {
+	r.cells = slices.Grow(r.cells, min(rows, r.limit)*width)
+}
+
 // offer returns the slot and the place for a row's cells, which is nil if it is not sampled.
 func (r *reservoir) offer(earlier, index, ordinal, width int) (slot int, cells []float64) {
 	slot = earlier

@@ -119,6 +119,9 @@ func (s *Survey) add(ctx context.Context, t table.Table) error {
 	if err != nil {
 		return err
 	}
+	if s.in.Table != nil && !s.in.Sparse {
+		s.sample.reserve(s.in.Weighted(), len(s.features)+len(s.targets)+1)
+	}
 	step := 1 << 15
 	if !s.in.Sparse {
 		step = min(max(1<<22/len(s.features), 64), step)

@@ -10,8 +10,11 @@
 package lookup
 
 import (
+	"cmp"
 	"slices"
 	"unsafe"
+
+	"github.com/golearnelm/elm/parallel"
 )
 
 //go:generate go run -C ../gen/lookup .
@@ -65,6 +68,36 @@ func (r *Rows) Append(row []Entry) {
 	}
 	r.spans = append(r.spans, span{len(r.entries), len(r.entries) + len(row)})
 	r.entries = append(r.entries, row...)
+}
+
+// AppendAll adds n rows of at most so many entries each, on all cores. row appends those of
+// row i to dst, which has the room for them.
+func (r *Rows) AppendAll(n, most int, row func(dst []Entry, i int) ([]Entry, error)) error {
+	const chunkRows = 2048
+	first, start := len(r.spans), len(r.entries)
+	r.spans, r.entries = slices.Grow(r.spans, n)[:first+n], slices.Grow(r.entries, n*most)[:start+n*most]
+	chunks := (n + chunkRows - 1) / chunkRows
+	errs, lasts := make([]error, chunks), make([]uint32, chunks)
+	parallel.For(chunks, func(c int) {
+		end, last := start+c*chunkRows*most, r.last
+		for i := c * chunkRows; i < min((c+1)*chunkRows, n); i++ {
+			entries, err := row(r.entries[end:end:end+most], i)
+			if err != nil {
+				errs[c] = err
+				return
+			}
+			for _, e := range entries {
+				last = max(last, e.Row)
+			}
+			r.spans[first+i], end = span{end, end + len(entries)}, end+len(entries)
+		}
+		lasts[c] = last
+	})
+	r.last = slices.Max(append(lasts, r.last))
+	if n > 0 {
+		r.entries = r.entries[:r.spans[first+n-1].end]
+	}
+	return cmp.Or(errs...)
 }
 
 // Row returns the entries of row i, which the caller must not change.

@@ -28,44 +28,50 @@ func (f *fit) newRows(n int) *trainer.Rows {
 }
 
 // encode appends to r the wanted rows of a block, or all if that is nil.
-func (f *fit) encode(r *trainer.Rows, b survey.Block, wanted func(i int) bool) (err error) {
-	var entries, kept []lookup.Entry
-	add := func(i int, rowOf []uint32, share float64) {
-		kept = kept[:0]
+func (f *fit) encode(r *trainer.Rows, b survey.Block, wanted func(i int) bool) error {
+	var list []int
+	for i := range b.Len() {
+		if wanted == nil || wanted(i) {
+			list = append(list, i)
+		}
+	}
+	l, copies := f.layout, f.layout.copies()
+	for _, i := range list {
+		if l.undated == nil {
+			f.label(r, b, i, 1)
+		} else {
+			f.label(r, b, i, 1-undatedShare)
+			f.label(r, b, i, undatedShare)
+		}
+	}
+	return r.Lookups.AppendAll(len(list)*copies, l.encoder.MostEntries(), func(dst []lookup.Entry, n int) ([]lookup.Entry, error) {
+		rowOf := l.rowOf
+		if n%copies > 0 {
+			rowOf = l.undated
+		}
+		entries, err := l.encoder.Append(dst, dense.Row(b.X, list[n/copies]))
 		for _, e := range entries {
 			if row := rowOf[e.Row]; row != 0 {
-				kept = append(kept, lookup.Entry{Row: row, Weight: e.Weight})
+				dst = append(dst, lookup.Entry{Row: row, Weight: e.Weight})
 			}
 		}
-		r.Lookups.Append(kept)
-		for k, y := range dense.Row(b.T, i) {
-			r.Targets = append(r.Targets, f.Objective.Outputs[k].Encode(y))
-		}
-		for k := range b.Offsets.Cols {
-			units := f.Objective.Outputs[k].Score
-			r.Offsets = append(r.Offsets, (dense.Row(b.Offsets, i)[k]-units.Offset)/cmp.Or(units.Scale, 1))
-		}
-		if f.links != nil {
-			outputs := len(f.Objective.Outputs)
-			r.Offsets = append(r.Offsets, make([]float64, outputs-b.Offsets.Cols)...)
-			f.links.add(r.Offsets[len(r.Offsets)-outputs:], dense.Row(b.X, i))
-		}
-		r.Weights = append(r.Weights, share*b.W[i])
+		return dst, err
+	})
+}
+
+// label appends to r the targets and the offsets of a block's row, and a share of its weight.
+func (f *fit) label(r *trainer.Rows, b survey.Block, i int, share float64) {
+	for k, y := range dense.Row(b.T, i) {
+		r.Targets = append(r.Targets, f.Objective.Outputs[k].Encode(y))
 	}
-	for i := range b.Len() {
-		if wanted != nil && !wanted(i) {
-			continue
-		}
-		entries, err = f.layout.encoder.Append(entries[:0], dense.Row(b.X, i))
-		if err != nil {
-			return err
-		}
-		if f.layout.undated == nil {
-			add(i, f.layout.rowOf, 1)
-			continue
-		}
-		add(i, f.layout.rowOf, 1-undatedShare)
-		add(i, f.layout.undated, undatedShare)
+	for k := range b.Offsets.Cols {
+		units := f.Objective.Outputs[k].Score
+		r.Offsets = append(r.Offsets, (dense.Row(b.Offsets, i)[k]-units.Offset)/cmp.Or(units.Scale, 1))
 	}
-	return nil
+	if f.links != nil {
+		outputs := len(f.Objective.Outputs)
+		r.Offsets = append(r.Offsets, make([]float64, outputs-b.Offsets.Cols)...)
+		f.links.add(r.Offsets[len(r.Offsets)-outputs:], dense.Row(b.X, i))
+	}
+	r.Weights = append(r.Weights, share*b.W[i])
 }
