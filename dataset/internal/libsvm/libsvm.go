@@ -58,7 +58,7 @@ func ReadHead(ctx context.Context, file *source.File, hints layout.Hints) (*layo
 	l := &layout.Layout{DataAfter: hints.Skip, Decimal: '.', KeepGoing: hints.KeepGoing, NewParser: parsers(0, cmp.Or(hints.Indexes, layout.MaxColumns), nil)}
 	used, set, labelled, targets := span{1, 0}, make(indexSet), false, newLabelSet(hints)
 	_, err := l.EachRow(ctx, file, func(r *layout.Row) error {
-		if r.Fault != nil {
+		if len(r.Cells) == 0 { // It has a fault, which a later pass reports.
 			return nil
 		}
 		labelled = labelled || len(r.Cells[0]) > 0
