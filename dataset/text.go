@@ -3,13 +3,18 @@ package dataset
 import (
 	"encoding/json"
 	"errors"
+	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/sjwhitworth/golearn/base"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
+	"github.com/golearnelm/elm/dataset/internal/profile"
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/grid"
+	"github.com/golearnelm/elm/internal/encode/lexicon"
 )
 
 // AsText reads columns as text, whatever they look like. A fit then learns from their words,
@@ -29,17 +34,12 @@ func (c *column) readAsText(content cell.Content) {
 }
 
 // inferText settles a feature of many values. It is left out if it cannot help, since its values
-// are single words that hardly ever come twice.
+// hardly ever come twice, and have no words to learn from.
 func (in inference) inferText(c *column) {
 	const leastRepeats = 0.01
 	c.kind = Text
-	words, phrases := &c.seen.Words, 0
-	for text := range words.Entries {
-		if cell.IsPhrase(text) {
-			phrases++
-		}
-	}
-	mayHelp := words.RepeatShare() >= leastRepeats || 5*phrases > words.Size() || in.settings.part || c.Type == layout.Categories
+	values := &c.seen.Words
+	mayHelp := in.settings.part || c.Type == layout.Categories || values.RepeatShare() >= leastRepeats || hasWords(values)
 	if mayHelp && !in.sparse {
 		in.noticeMixed(c, "is read as text")
 		c.content = cell.ManyValues
@@ -47,6 +47,36 @@ func (in inference) inferText(c *column) {
 	}
 	in.noticeMixed(c, "is left out")
 	c.leaveOut("IDs or free text")
+}
+
+// hasWords reports whether over a fifth of some texts are phrases, or have a word in common with
+// some of the others, as paths, lists of tags and emoji do. The pieces of an ID are in all of the
+// texts or, by chance, in very few.
+func hasWords(texts *profile.Dictionary) bool {
+	const leastTexts = 4
+	var tokens lexicon.Tokenizer
+	wordsOf, textsWith := map[string][]uint32{}, map[uint32]int{}
+	for text := range texts.Entries {
+		tokens.Set(text)
+		wordsOf[text] = slices.Compact(slices.Sorted(slices.Values(tokens.Keys())))
+		for _, word := range wordsOf[text] {
+			textsWith[word]++
+		}
+	}
+	isShared := func(word uint32) bool { return leastTexts <= textsWith[word] && textsWith[word] < texts.Size() }
+	count := 0
+	for text, words := range wordsOf {
+		if isPhrase(text) || slices.ContainsFunc(words, isShared) {
+			count++
+		}
+	}
+	return 5*count > texts.Size()
+}
+
+// isPhrase reports whether a text has spaces, or the letters of a script that may need none. The
+// first of those is Thai.
+func isPhrase(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r >= '\u0e00' && unicode.IsLetter(r) })
 }
 
 func (c *column) isText() bool { return c.content >= cell.ManyValues }

@@ -20,6 +20,9 @@ func TestColumnsOfManyValuesAreKeptIfTheyMayHelp(t *testing.T) {
 		"IDs of one rank":       {func(i int) string { return fmt.Sprint("id", i) }, []dataset.Option{dataset.Part()}, dataset.RoleFeature},
 		"codes that come late":  {func(i int) string { return fmt.Sprint("id", i%4000) }, nil, dataset.RoleFeature},
 		"ideographs":            {func(i int) string { return fmt.Sprint("東京", i) }, nil, dataset.RoleFeature},
+		"emoji":                 {func(i int) string { return string([]rune{'😀' + rune(i%80), '🐀' + rune(i/80)}) }, nil, dataset.RoleFeature},
+		"paths":                 {func(i int) string { return fmt.Sprintf("/shop/aisle%d/item%d", i%30, i) }, nil, dataset.RoleFeature},
+		"IDs in pieces":         {func(i int) string { return fmt.Sprintf("INV-%04x-%d", i*i*i%65521, i) }, nil, dataset.RoleLeftOut},
 		"numbers named as text": {func(i int) string { return fmt.Sprint(i) }, []dataset.Option{dataset.AsText("x")}, dataset.RoleFeature},
 	} {
 		text := "x,z,y\n" + repeat(6000, func(i int) string { return fmt.Sprintf("%s,%d,%d", c.cell(i), i%7, i%2) })

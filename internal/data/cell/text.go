@@ -3,7 +3,6 @@ package cell
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // A Content is what a reader was told, or has found, of the values of a column. Only a fit reads
@@ -42,9 +41,4 @@ func (r *Reading) MeansMissing(text string) bool {
 		return slices.Contains(r.Missing, text)
 	}
 	return IsMissing([]byte(text)) || len(r.Missing) > 0 && IsCode(r.Missing, []byte(text))
-}
-
-// IsPhrase reports whether a text has spaces, or the characters of a script that needs none.
-func IsPhrase(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r >= '\u0e00' && unicode.IsLetter(r) })
 }
