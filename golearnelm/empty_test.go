@@ -22,7 +22,11 @@ func testNoRowsByAnyWayIn(t *testing.T, k kind) {
 		"no weight": append(f.clone(), column{name: "(weight)", numbers: make([]float64, 20)}).grid(),
 	} {
 		t.Run(name, func(t *testing.T) {
-			stream := golearnelm.FromStream(func(yield func(base.FixedDataGrid, error) bool) { _ = yield(g, nil) && yield(g, nil) })
+			stream := golearnelm.FromStream(func(yield func(base.FixedDataGrid, error) bool) {
+				if yield(g, nil) {
+					yield(g, nil)
+				}
+			})
 			_, errValidation := golearnelm.CrossValidate(t.Context(), k.new(), g, 2, 1)
 			_, errEvaluation := golearnelm.Evaluate(m, g)
 			_, errImportance := golearnelm.PermutationImportance(t.Context(), m, g, 1)

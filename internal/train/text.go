@@ -124,7 +124,7 @@ func (r *run) learnWords(given survey.Input, changes *recoding, columns []openCo
 		ids := c.content >= cell.ManyValues && cell.LooksLikeIDs(distinct, job.Sampled-missing)
 		changes.treatments[c.Name] = treatment{leftOut: ids}
 		c.Named, c.Needed = c.content == cell.NamedText, c.content == cell.NamedText
-		if !c.Needed && !(unasked && (ids || distinct > survey.FewCategories)) {
+		if open := unasked && (ids || distinct > survey.FewCategories); !c.Needed && !open {
 			continue
 		}
 		c.Flagged = !ids && !c.numeric

@@ -15,7 +15,7 @@ import (
 // mixedJob returns a job on n rows of every kind of column. With a loss, the targets are classes.
 func mixedJob(n, outputs int, loss objective.Objective) Job {
 	random := rand.New(rand.NewPCG(1, uint64(n)))
-	b := survey.Block{X: dense.New(n, 5), T: dense.New(n, outputs), W: make([]float64, n), Index: span(0, n), Place: span(0, n)}
+	b := survey.Block{X: dense.New(n, 5), T: dense.New(n, outputs), W: make([]float64, n), Index: upTo(n), Place: upTo(n)}
 	for i := range n {
 		x, t := dense.Row(b.X, i), dense.Row(b.T, i)
 		x[0], x[1], x[2] = math.Exp(random.NormFloat64()), float64(random.IntN(5)), float64(random.IntN(4))

@@ -151,7 +151,12 @@ func (b *builder) addHolidays(holidays []holiday) (tables []tabled.Table) {
 		for _, h := range holidays {
 			if h.of == of {
 				flag := b.addFlag(1 / calendar.Year)
-				rows[h.lo-1], rows[h.lo], rows[h.hi], rows[h.hi+1] = rows[h.lo-1], flag, flag, rows[h.hi+1]
+				rows[h.lo], rows[h.hi] = flag, flag
+				for _, neighbour := range []float64{h.lo - 1, h.hi + 1} {
+					if _, known := rows[neighbour]; !known {
+						rows[neighbour] = 0
+					}
+				}
 			}
 		}
 		if len(rows) == 0 {

@@ -37,8 +37,8 @@ func noisyClasses(n int, sorted bool) Job {
 	return job
 }
 
-func span(lo, hi int) (list []int) {
-	for i := lo; i < hi; i++ {
+func upTo(n int) (list []int) {
+	for i := range n {
 		list = append(list, i)
 	}
 	return list
@@ -114,7 +114,7 @@ func TestTheLayoutAndItsExport(t *testing.T) {
 
 	layer, err := f.train(nil, []int{5})
 	check(t, err)
-	weights, biases := layer.Weights(span(0, 5))
+	weights, biases := layer.Weights(upTo(5))
 	exported, served := tabled.NewNetwork(f.layout.encoder, weights, biases, dense.Rows(layer.b, 0, 5), layer.intercept), make([]float64, 2)
 	trained := layer.members[0].Scores(f.Data, f.Data.Where(nil))
 	for i := range f.Rows {
@@ -163,7 +163,7 @@ func TestEveryStreamedRowIsInOneWindow(t *testing.T) {
 	for i := range all.W {
 		all.W[i] = float64(1 + i) // which tells the rows apart
 	}
-	job.Set = streamOf(all, span(0, 30), 50)
+	job.Set = streamOf(all, upTo(30), 50)
 	f, err := job.prepare(t.Context())
 	check(t, err)
 	var held []float64

@@ -82,7 +82,7 @@ func (s Search) candidates() ([]int, error) {
 			numbers = append(numbers, j)
 		}
 	}
-	all := append(categories, numbers...)
+	all := slices.Concat(categories, numbers)
 	return all[:min(len(all), mostCandidates)], err
 }
 

@@ -127,7 +127,7 @@ func (s *sums) tree(depth int) (tree []level.Series, totals []dense.Matrix) {
 	}
 	path := []int{add(0, 0)} // from the root to the last series
 	for n, k := range s.keys {
-		for d := 0; d < depth; d++ {
+		for d := range depth {
 			if d+1 < len(path) && tree[path[d+1]].Key == k[d] {
 				continue
 			}

@@ -32,9 +32,10 @@ type Series struct {
 const (
 	// MaxKeys is the most columns that tell series apart.
 	MaxKeys = 4
-	// KeyLimit is above any key, and MaxSeries above the number of series, so that a float64 holds
-	// every [Code] exactly.
-	KeyLimit, MaxSeries = 1 << 34, 1 << 19
+	// KeyLimit is above any key.
+	KeyLimit = 1 << 34
+	// MaxSeries is above the number of series, so that a float64 holds every [Code] exactly.
+	MaxSeries = 1 << 19
 )
 
 // IsKey reports whether a cell can stand for a series.
