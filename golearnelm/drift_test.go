@@ -66,9 +66,12 @@ func TestDriftFlagsTheChangedColumnAlone(t *testing.T) {
 
 func TestDriftIsSortedByWhatTheModelUses(t *testing.T) {
 	all := deliveries(1500)
+	for i, d := range all { // The outcome goes by the weight, and not by the priority.
+		all[i].Outcome = fmt.Sprint(d.Weight+float64(d.Stops.Int32)/8 > 1.5)
+	}
 	e, _ := boundModel(t, all[:1200])
 	later := all[1200:]
-	for i := range later { // The outcome goes by the weight, and not by the priority.
+	for i := range later {
 		later[i].Weight, later[i].Priority = 1000*later[i].Weight, 255
 	}
 	d := valid(golearnelm.Drift(t.Context(), e.Model(), golearnelm.FromGrid(deliveryGrid(later))))
