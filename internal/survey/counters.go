@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
@@ -32,20 +30,26 @@ func plainWords(name string) string {
 	return strings.TrimSpace(strings.ToLower(separators.ReplaceAllString(wordBreak.ReplaceAllString(name, "$1 $2"), " ")))
 }
 
+const (
+	leastCounterRows = 20
+	// slipShare is the share of a counter's cells that may be blank, or repeat another's number.
+	slipShare = 0.01
+)
+
 // mayCount reports whether what all ranks know of a feature allows it to be a counter.
 func (s *Survey) mayCount(c encode.Summary, rows int) bool {
-	const (
-		leastRows = 20
-		mostGap   = 4 // between numbers, on average: a part of the rows may have been split off
-	)
-	if c.Categorical || c.IsDate() || rows < leastRows || c.Name == s.in.Split.Time {
+	const mostGap = 4 // between numbers, on average: a part of the rows may have been split off
+	if c.Categorical || c.IsDate() || rows < leastCounterRows || c.Name == s.in.Split.Time || c.Min != math.Trunc(c.Min) || c.Max != math.Trunc(c.Max) {
 		return false
 	}
-	if c.Min != math.Trunc(c.Min) || c.Max != math.Trunc(c.Max) || c.Max-c.Min+1 < float64(rows) {
+	name, gap := plainWords(c.Name), (c.Max-c.Min+1)/float64(rows)
+	switch {
+	case axisName.MatchString(name):
 		return false
+	case counterName.MatchString(name): // it may count in tens, or have been copied with its rows
+		return gap >= 1.0/mostCopies
 	}
-	name := plainWords(c.Name)
-	return !axisName.MatchString(name) && (c.Max-c.Min < mostGap*float64(rows) || strings.HasSuffix(" "+name, " id"))
+	return gap >= 1-slipShare && gap <= mostGap
 }
 
 // leaveOutCounters marks as unused the features of all ranks that only number the rows, and returns
@@ -74,60 +78,95 @@ func (s *Survey) leaveOutCounters(ctx context.Context, all findings, spared []st
 	return names, nil
 }
 
-// isCounter judges a feature by the ranks' samples.
-func (s *Survey) isCounter(ctx context.Context, c encode.Summary, classes int) (bool, error) {
+// A numbering describes the steps from each sampled row to the one with the next higher number.
+type numbering struct {
+	steps float64
+	// backwards counts the steps to an earlier row, and rises and falls those to another target.
+	backwards, rises, falls float64
+	// repeats counts the steps to a different row of the same number. Numbers that were drawn at
+	// random from the same range would have about chanceRepeats.
+	repeats, chanceRepeats float64
+	// blanks and quantities count the cells that are missing, and those that cannot be a counter's.
+	blanks, quantities float64
+	// lowest counts the ranks that have each of the lowest numbers.
+	lowest [1024]float64
+}
+
+// numberingOf returns the numbering by a feature, added up over the ranks' samples.
+func (s *Survey) numberingOf(ctx context.Context, c encode.Summary) (*numbering, error) {
 	read, err := table.Select(s.sampleTable(), []table.Column{{Name: c.Name}, s.targets[0].Column})
 	cells := dense.New(len(s.sample.index), 2)
 	for i := 0; i < cells.Rows && err == nil; i++ {
 		err = read(dense.Row(cells, i), i)
 	}
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	byValue := order(cells.Rows, func(a, b int) int { return cmp.Compare(dense.Row(cells, a)[0], dense.Row(cells, b)[0]) })
-	var misfits, steps, rises, falls, backwards float64
-	for k := 1; k < len(byValue); k++ {
-		before, row := dense.Row(cells, byValue[k-1]), dense.Row(cells, byValue[k])
-		steps++
-		if !(row[0] > before[0]) || row[0] != math.Trunc(row[0]) {
-			misfits++
+	number, target := func(i int) float64 { return dense.Row(cells, i)[0] }, func(i int) float64 { return dense.Row(cells, i)[1] }
+	byNumber := order(cells.Rows, func(a, b int) int { return cmp.Compare(number(a), number(b)) })
+	byNumber = slices.DeleteFunc(byNumber, func(i int) bool { return math.IsNaN(number(i)) })
+	n := &numbering{blanks: float64(cells.Rows - len(byNumber))}
+	byNumber = slices.CompactFunc(byNumber, s.sample.areCopies)
+
+	named := slices.ContainsFunc(s.features, func(own encode.Summary) bool { return own.Name == c.Name && own.Reading.Quantity })
+	for k, i := range byNumber {
+		n.quantities += oneIf(named || number(i) != math.Trunc(number(i)))
+		if place := number(i) - c.Min; place < float64(len(n.lowest)) {
+			n.lowest[int(place)] = 1
 		}
-		if s.sample.index[byValue[k]] < s.sample.index[byValue[k-1]] {
-			backwards++
+		if k == 0 {
+			continue
 		}
-		switch {
-		case row[1] > before[1]:
-			rises++
-		case row[1] < before[1]:
-			falls++
-		}
+		before := byNumber[k-1]
+		n.steps++
+		n.backwards += oneIf(s.sample.index[i] < s.sample.index[before])
+		n.rises += oneIf(target(i) > target(before))
+		n.falls += oneIf(target(i) < target(before))
+		n.repeats += oneIf(number(i) == number(before))
 	}
-	if slices.ContainsFunc(s.features, func(own encode.Summary) bool { return own.Name == c.Name && own.Reading.Quantity }) {
-		misfits++
+	n.chanceRepeats = n.steps * n.steps / 2 / (c.Max - c.Min + 1)
+
+	counts := []*float64{&n.steps, &n.backwards, &n.rises, &n.falls, &n.repeats, &n.chanceRepeats, &n.blanks, &n.quantities}
+	sums := make([]float64, len(counts))
+	for k, count := range counts {
+		sums[k] = *count
 	}
-	// Numbers that are drawn at random from the same range would repeat about so often.
-	repeats := steps * steps / 2 / (c.Max - c.Min + 1)
-	sums := []float64{misfits, steps, rises, falls, backwards, repeats}
-	lowest := make([]float64, 1024) // the rows of each of the lowest numbers, which two ranks must not share
-	for i := range cells.Rows {
-		if place := dense.Row(cells, i)[0] - c.Min; place < float64(len(lowest)) {
-			lowest[int(place)]++
-		}
-	}
-	sums = append(sums, lowest...)
 	if err := s.in.Group.AllReduce(ctx, sums); err != nil {
+		return nil, err
+	}
+	for k, count := range counts {
+		*count = sums[k]
+	}
+	return n, s.in.Group.AllReduce(ctx, n.lowest[:])
+}
+
+func oneIf(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// isCounter judges a feature by the ranks' samples.
+func (s *Survey) isCounter(ctx context.Context, c encode.Summary, classes int) (bool, error) {
+	n, err := s.numberingOf(ctx, c)
+	if err != nil {
 		return false, err
 	}
-	misfits, steps, rises, falls, backwards, repeats = sums[0], sums[1], sums[2], sums[3], sums[4], sums[5]
-	if misfits > 0 || steps == 0 || floats.Max(sums[6:]) > 1 {
+	ranks := s.in.Group.Size()
+	for _, sharing := range n.lowest {
+		n.repeats += max(sharing-1, 0)
+	}
+	const beyondChance = 10 // times fewer repeats than chance gives
+	slips := slipShare * n.steps
+	if n.steps < float64(max(leastCounterRows-ranks, 1)) || n.quantities > 0 || n.blanks > slips || n.repeats > min(slips, n.chanceRepeats/beyondChance) {
 		return false, nil
 	}
 	name := plainWords(c.Name)
-	const beyondChance = 10 // repeats
-	numbered := backwards == 0 || repeats >= beyondChance || strings.HasSuffix(" "+name, " id")
-	sorted := min(rises, falls) <= steps/100
+	numbered := n.backwards == 0 || n.chanceRepeats >= beyondChance || strings.HasSuffix(" "+name, " id")
+	sorted := min(n.rises, n.falls) <= n.steps/100
 	if s.task == table.Classification { // each class is one run of a rank's rows, in any order
-		sorted = sorted || rises+falls < min(float64(classes*s.in.Group.Size()), steps/4)
+		sorted = sorted || n.rises+n.falls < min(float64(classes*ranks), n.steps/4)
 	}
 	return numbered && (sorted || counterName.MatchString(name)), nil
 }

@@ -38,3 +38,9 @@ func (r *reservoir) offer(earlier, index, ordinal, width int) (slot int, cells [
 	r.index[slot], r.ordinals[slot] = index, ordinal
 	return slot, r.cells[slot*width:][:width]
 }
+
+// areCopies reports whether two slots have the same cells. Sparse rows never do.
+func (r *reservoir) areCopies(i, j int) bool {
+	width := len(r.cells) / len(r.index)
+	return r.sparse == nil && slices.Compare(r.cells[i*width:][:width], r.cells[j*width:][:width]) == 0
+}

@@ -90,25 +90,34 @@ func (in Input) TestFolds(ctx context.Context, folds int, classes []float64) ([]
 }
 
 // SpreadLoneClasses finds the classes whose rows are all in one of so many folds of groups. No fit
-// could both learn and be judged on such a class, so its rows move to all folds in turn. It
-// returns their labels.
+// could both learn and be judged on such a class, so one of its groups moves to the next fold. If it has
+// only one group, its rows move to all folds in turn, and its label is returned.
 func (in Input) SpreadLoneClasses(folds []int, count int) (labels []string, err error) {
 	_, targets, err := in.Roles(in.Table)
 	if err != nil || in.TaskOf(targets) != table.Classification {
 		return nil, err
 	}
-	rows, _, classes, err := in.splitKeys()
+	rows, keys, classes, err := in.splitKeys()
 	members := make(map[float64][]int)
-	for k, i := range rows {
-		members[classes[k]] = append(members[classes[k]], i)
+	for k, class := range classes {
+		members[class] = append(members[class], k)
 	}
 	for _, class := range slices.Sorted(maps.Keys(members)) {
 		own := members[class]
-		if len(own) < 2 || slices.ContainsFunc(own, func(i int) bool { return folds[i] != folds[own[0]] }) {
+		if len(own) < 2 || slices.ContainsFunc(own, func(k int) bool { return folds[rows[k]] != folds[rows[own[0]]] }) {
 			continue
 		}
-		for place, i := range own {
-			folds[i] = parallel.Shard(place, count, in.Seed)
+		if other := slices.IndexFunc(own, func(k int) bool { return keys[k] != keys[own[0]] }); other >= 0 {
+			moved, next := own[other], (folds[rows[own[0]]]+1)%count
+			for k, i := range rows {
+				if k == moved || keys[k] == keys[moved] { // a NaN is a group of one row
+					folds[i] = next
+				}
+			}
+			continue
+		}
+		for place, k := range own {
+			folds[rows[k]] = parallel.Shard(place, count, in.Seed)
 		}
 		labels = append(labels, targets[0].Text(class))
 	}

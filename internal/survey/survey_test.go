@@ -66,6 +66,11 @@ func TestCounters(t *testing.T) {
 	from := func(first, step float64) func(int) float64 {
 		return func(i int) float64 { return first + step*float64(i) }
 	}
+	slip := func(wrong float64) func(int) float64 {
+		values := floats.Span(make([]float64, n), 1, n)
+		values[4] = wrong
+		return func(i int) float64 { return values[i] }
+	}
 	for what, c := range map[string]struct {
 		in   survey.Input
 		want bool
@@ -74,6 +79,10 @@ func TestCounters(t *testing.T) {
 		"a shuffled row number":          {with(classes, upTo(n), "Row No.", func(i int) float64 { return float64(shuffled[i]) }), true},
 		"any name, sorted by class":      {with(classes, byTarget(classes), "ref", from(1, 1)), true},
 		"any name, sorted by quantity":   {with(numbers, byTarget(numbers), "ref", from(100, 2)), true},
+		"in tens":                        {with(classes, byTarget(classes), "row", from(10, 10)), true},
+		"with a blank":                   {with(classes, byTarget(classes), "ref", slip(math.NaN())), true},
+		"with a number twice":            {with(classes, byTarget(classes), "ref", slip(8)), true},
+		"copied with its rows":           {with(classes, slices.Repeat(upTo(n/2), 2), "id", func(i int) float64 { return float64(i % (n / 2)) }), true},
 		"a dose":                         {with(numbers, upTo(n), "dose", from(1, 1)), false},
 		"a time that the target follows": {with(numbers, byTarget(numbers), "day_number", from(1, 1)), false},
 		"an ID that repeats":             {with(classes, upTo(n), "store id", func(i int) float64 { return float64(2 * (i / 2)) }), false},
@@ -136,6 +145,10 @@ func TestAClassOfOneGroupIsOnBothSides(t *testing.T) {
 	in.Split.Group = "site"
 	folds, count, err := in.Divide(4)
 	lone := Must(in.SpreadLoneClasses(Must(folds, err), count))
+	apart := with(in, upTo(200), "site", func(i int) float64 { return float64(i % 8) })
+	if unlucky := Must(apart.SpreadLoneClasses(make([]int, 200), count)); unlucky != nil {
+		t.Errorf("the classes %q have several groups", unlucky)
+	}
 	ones := make([]float64, count)
 	for i, fold := range folds {
 		ones[fold] += dense.Row(cells, i)[4]

@@ -136,8 +136,8 @@ func (u *update) finish(result *optim.Result, totals design.Totals) (*Fitted, er
 	r.schema, r.Record = s.schema, r.Record.resuming(s.record)
 	r.report.Rows, r.report.Scaling = int(s.Rows), s.scaling
 	if len(s.ignored) > 0 && s.warmUp == nil {
-		r.note("the model ignores %d of the features, such as %q, which vary now but were constant when their scaling was set; "+
-			"to use them, fit all rows anew", len(s.ignored), s.ignored[0])
+		r.note("the model ignores %d of the features, such as %q, which were constant or only numbered the rows when their scaling was set; "+
+			"if they should count, fit all rows anew", len(s.ignored), s.ignored[0])
 	}
 	if len(s.wild) > 0 {
 		r.note("left out added rows whose target lies far beyond all others for no reason that the features show: %s", describeWild(s.wild[0]))
