@@ -153,3 +153,13 @@ func TestAWideTableKeepsTheColumnsThatCount(t *testing.T) {
 		t.Errorf("the model reads %d columns, and has an error of %v", len(read), got)
 	}
 }
+
+// The bounds lie half of the targets' range beyond it, and must not tell its ends.
+func TestBoundsOfLinksHideTheExtremeTargets(t *testing.T) {
+	rows, e := normalRows(400, 2, 1, gap), smallRegressor()
+	check(t, e.Fit(rows.grid()))
+	l, y := e.Model().Spec().Links, rows[2].numbers
+	if widths := (l.High[0] - l.Low[0]) / (floats.Max(y) - floats.Min(y)); widths < 2.02 || widths > 2.3 {
+		t.Errorf("the bounds span %v ranges", widths)
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/method/trainer"
 	"github.com/golearnelm/elm/internal/network/direct"
@@ -239,7 +240,9 @@ func (r *regression) bound(l *Links) error {
 		for rank := range ranges.Rows {
 			low, high = min(low, dense.Row(ranges, rank)[k]), max(high, dense.Row(ranges, rank)[outputs+k])
 		}
-		l.Low[k], l.High[k] = low-(high-low)/2, high+(high-low)/2
+		// Exact bounds would give away the least and the greatest target.
+		grid, margin := blur.Grid{Unit: 1}, (high-low)/2
+		l.Low[k], l.High[k] = grid.Below(low-margin, margin/4), grid.Above(high+margin, margin/4)
 	}
 	return err
 }
