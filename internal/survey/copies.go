@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
@@ -66,37 +67,52 @@ func firstOf(firsts map[uint64]int, digest uint64, row int) int {
 
 // digest returns a hash of row i: of its inputs and targets, or of a sparse row's inputs.
 func (b Block) digest(i int) (hash uint64) {
-	add := func(v float64) {
+	if b.Sparse == nil {
+		return hashed(hashed(0, dense.Row(b.X, i)...), dense.Row(b.T, i)...)
+	}
+	row := b.Sparse.Row(i)
+	for k, j := range row.Columns {
+		hash = hashed(hash, float64(j), row.Values[k])
+	}
+	return hash
+}
+
+// hashed returns a hash with some more values in it.
+func hashed(hash uint64, values ...float64) uint64 {
+	for _, v := range values {
 		if math.IsNaN(v) { // as −0 is 0, every NaN is one value
 			v = math.MaxFloat64
 		}
 		high, low := bits.Mul64(hash^math.Float64bits(v+0)^0xa0761d6478bd642f, 0x9e3779b97f4a7c15)
 		hash = high ^ low
 	}
-	if b.Sparse != nil {
-		row := b.Sparse.Row(i)
-		for k, j := range row.Columns {
-			add(float64(j))
-			add(row.Values[k])
-		}
-		return hash
-	}
-	for _, m := range [...]dense.Matrix{b.X, b.T} {
-		for _, v := range dense.Row(m, i) {
-			add(v)
-		}
-	}
 	return hash
 }
 
-// resampled reports whether rows like the sample's, of which so many are distinct, repeat by more
-// than chance: the inputs, with a regressor's targets, have enough values for a hundred times the
-// distinct rows, and one has more than a rating scale.
-func (s *Set) resampled(distinct, rows int) bool {
-	const leastRows, mostCopies = 20, 10 // fewer rows, or more copies of each, are a designed experiment
-	if distinct < leastRows || mostCopies*distinct < rows {
-		return false
+// Fewer distinct rows, or more copies of each, are a designed experiment.
+const leastDistinct, mostCopies = 20, 10
+
+// IsProse reports whether most of a column's texts are sentences, which do not repeat by chance.
+func IsProse(texts []string) bool {
+	const leastSpaces = 4
+	sentences := 0
+	for _, text := range texts {
+		if strings.Count(text, " ") >= leastSpaces {
+			sentences++
+		}
 	}
+	return sentences >= leastDistinct && 2*sentences > len(texts)
+}
+
+// resampled reports whether rows like the sample's, of which so many are distinct, repeat by more
+// than chance.
+func (s *Set) resampled(distinct, rows int) bool {
+	return distinct >= leastDistinct && rows <= mostCopies*distinct && (s.Prose || s.varied(distinct))
+}
+
+// varied reports whether the inputs, with a regressor's targets, have enough values for a hundred
+// times so many rows, and one has more than a rating scale.
+func (s *Set) varied(rows int) bool {
 	parts := []dense.Matrix{s.Sample.X}
 	if s.Schema.Task() == table.Regression {
 		parts = append(parts, s.Sample.T)
@@ -108,7 +124,7 @@ func (s *Set) resampled(distinct, rows int) bool {
 			dense.Sort(values)
 			n := max(len(slices.Compact(values)), 1)
 			combinations, most = combinations*float64(n), max(most, n)
-			if most > 16 && combinations >= 100*float64(distinct) {
+			if most > 16 && combinations >= 100*float64(rows) {
 				return true
 			}
 		}
@@ -154,6 +170,17 @@ func (in Input) copyKeys(ctx context.Context) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Where the other cells cannot tell the rows apart, their sentences do. The set lacks those that come once.
+	prose := slices.DeleteFunc(encode.Columns(s.features), func(c table.Column) bool { return !IsProse(c.Categories) })
+	if len(prose) > 0 && set.varied(set.Rows) {
+		prose = nil
+	}
+	readTexts, err := table.Select(in.Table, prose)
+	if err != nil {
+		return nil, err
+	}
+	set.Prose = len(prose) > 0
+	texts := make([]float64, len(prose))
 	keys, firsts, copies := slices.Repeat([]float64{math.NaN()}, in.Table.Rows()), make(map[uint64]int), 0
 	for b, err := range set.Blocks(ctx, "", blockRows) {
 		if err != nil {
@@ -163,7 +190,10 @@ func (in Input) copyKeys(ctx context.Context) ([]float64, error) {
 			if b.Sparse != nil && len(b.Sparse.Row(i).Columns) < longRow {
 				continue
 			}
-			keys[row] = float64(firstOf(firsts, b.digest(i), row))
+			if err := readTexts(texts, row); err != nil {
+				return nil, err
+			}
+			keys[row] = float64(firstOf(firsts, hashed(b.digest(i), texts...), row))
 			if keys[row] != float64(row) {
 				copies++
 			}

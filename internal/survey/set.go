@@ -96,6 +96,8 @@ type Set struct {
 	Group    parallel.Reducer
 	Progress func(stage string, done, total int)
 
+	// Prose tells that the cells stand for sentences, so that equal rows are copies.
+	Prose bool
 	// foldsByContent has a row's cells decide its fold, so that copies share one on every rank.
 	foldsByContent bool
 	// Stream yields all of the rank's rows, so many at a time. It is nil if the sample is everything.

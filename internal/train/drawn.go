@@ -11,6 +11,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/encode/lexicon"
 	"github.com/golearnelm/elm/internal/method/drawn/design"
 	"github.com/golearnelm/elm/internal/method/drawn/layer"
 	"github.com/golearnelm/elm/internal/method/drawn/solver"
@@ -113,9 +114,10 @@ func (d *Drawn) prepare(r *run) (*survey.Set, error) {
 
 func (r *run) withoutCopies(set *survey.Set) (*survey.Set, error) {
 	const noteworthy = 10 // rows for each copy
-	if r.noCopies {
+	if r.noCopies && len(r.lexicon.Scores) > 0 {
 		return set, nil
 	}
+	set.Prose = slices.ContainsFunc(r.lexicon.Terms, func(t lexicon.Term) bool { return t.Words })
 	merged, err := set.WithoutCopies(r.ctx)
 	if err == nil && noteworthy*(set.Rows-merged.Rows) > set.Rows {
 		r.note("%d rows are copies of others, so validation held each row out together with its copies", set.Rows-merged.Rows)
@@ -149,7 +151,10 @@ func (d Drawn) heldOut(r *run, c *tune.Choice, result *optim.Result) (*survey.He
 func (d Drawn) leaveOneOut(r *run, fitted design.Design, result *optim.Result, parts int) (*survey.HeldOut, error) {
 	const leastRows = 32 // of a part
 	rows := tune.LeaveOneOutRows
-	if d.Fixed() && !r.Decision.BestF1 && !r.rare() {
+	switch {
+	case r.schema.Task() == table.MultiLabel: // the lines decide the answers, which must not depend on how ranks share the rows
+		return fitted.LeaveOneOut(r.ctx, result, rows)
+	case d.Fixed() && !r.Decision.BestF1 && !r.rare():
 		rows = calibrationRows
 	}
 	return fitted.LeaveOneOut(r.ctx, result, max(rows/parts, leastRows))

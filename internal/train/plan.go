@@ -48,14 +48,14 @@ func (s size) layer(neurons float64) float64 {
 	return denseCopies * neurons * s.inputs
 }
 
-// sampleRows returns the most rows to keep in memory. A threshold for a rare class
-// needs many, whatever the method does.
+// sampleRows returns the most rows to keep in memory. A threshold for a rare class,
+// and those of several labels, need many whatever the method does.
 func (j Job) sampleRows(columns int) int {
 	if j.Input.Sparse {
 		columns = 1 + int(2*j.rowCells)
 	}
 	rows := j.Method.needs(j.Input, max(columns, 1)).sample
-	if j.Decision.BestF1 {
+	if j.Decision.BestF1 || j.labels {
 		return max(rows, tune.LeaveOneOutRows)
 	}
 	return rows

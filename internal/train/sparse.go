@@ -14,9 +14,13 @@ type sparseMethod interface {
 	forSparse(*Job)
 }
 
-// suit adapts the job to sparse rows, if the first table of any rank has them.
+// suit adapts the job to its targets, and to sparse rows if the first table of any rank has them.
 func (j *Job) suit(ctx context.Context, first table.Table) error {
 	defer func() { j.Input.Robust = j.Rules.Scaling == encode.Robust }()
+	if first != nil {
+		_, targets, _ := j.Input.Roles(first) // the survey reports what is wrong with the roles
+		j.labels = j.Input.TaskOf(targets) == table.MultiLabel
+	}
 	ranks := []float64{0}
 	if s := table.SparseOf(first); s != nil {
 		ranks[0], j.rowCells = 1, float64(s.Cells.Filled())/float64(max(s.Rows(), 1))

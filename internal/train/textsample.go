@@ -34,6 +34,10 @@ func (r *run) wordsJob(given survey.Input, columns []openColumn, textBytes float
 	if err != nil {
 		return job, err
 	}
+	if err := r.readOpen(given, newPlaces(set.Sample.Index), columns); err != nil {
+		return job, err
+	}
+	set.Prose = slices.ContainsFunc(columns, func(c openColumn) bool { return survey.IsProse(c.Texts) })
 	job.Related = given.Folds != nil
 	job.Folds, job.Forecast, err = r.wordFolds(given, set)
 	if err != nil {
@@ -53,10 +57,7 @@ func (r *run) wordsJob(given survey.Input, columns []openColumn, textBytes float
 	own := *set
 	own.Sample.X = dense.PickColumns(set.Sample.X, plain)
 	job.Pool, err = own.Pool(r.ctx)
-	if err != nil {
-		return job, err
-	}
-	return job, r.readOpen(given, newPlaces(set.Sample.Index), columns)
+	return job, err
 }
 
 // wordFolds returns the fold of each row of the sample. They keep groups, periods and copies

@@ -49,6 +49,7 @@ type Job struct {
 	Record    Record
 
 	rowCells  float64        // the mean number of filled cells in a sparse row
+	labels    bool           // the targets are several labels
 	digest    *survey.Digest // nil in an update
 	continues bool           // the rows are, or join, those of an earlier fit
 }

@@ -78,7 +78,7 @@ func topics(words []int, rank int) string {
 }
 
 // TestRanksGiveTheModelOfOneProcess compares the scores on new rows. Exact sums give the same
-// ones, but for a calibration on a sample. A refined fit draws other batches and folds.
+// ones. A refined fit draws other batches and folds.
 func TestRanksGiveTheModelOfOneProcess(t *testing.T) {
 	elm := build(t)
 	for name, c := range map[string]struct {
@@ -91,8 +91,8 @@ func TestRanksGiveTheModelOfOneProcess(t *testing.T) {
 		"single precision":         {"a,b,y\n", curved, exactly + " --precision single", 1 - 1e-8, 1e-4},
 		"sparse rows":              {"", documents(1, hasFirstWord), exactly, 1 - 1e-8, 1e-4},
 		"hashed indexes":           {"", documents(397, hasFirstWord), exactly, 1 - 1e-8, 1e-4},
-		"several labels":           {"a,b,p,q,r\n", labelled, exactly + " --task multilabel", 1 - 1e-8, 0.3},
-		"sparse labels":            {"", documents(1, topics), exactly, 1 - 1e-8, 0.3},
+		"several labels":           {"a,b,p,q,r\n", labelled, exactly + " --task multilabel", 1 - 1e-8, 1e-3},
+		"sparse labels":            {"", documents(1, topics), exactly, 1 - 1e-8, 1e-3},
 		"sparse rows by default":   {"", documents(1, hasFirstWord), "", 1 - 1e-8, 1e-4},
 		"labels by default":        {"a,b,p,q,r\n", labelled, "--task multilabel --neurons 64", 0.99, 0.15},
 		"rare categories":          {"store,x,y\n", stores, "--neurons 64", 0.98, 0.2},
