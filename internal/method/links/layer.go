@@ -41,6 +41,7 @@ func (f *fit) fitLayer(l *linear) (*layer, error) {
 		p.Layout.AddFlag(0, 1/float64(len(inputs)))
 		p.Layout.Constrain(f.direction(j))
 	}
+	p.Constants.Decay *= 4     // most of these inputs have few rows
 	p.Constants.MostDecay /= 3 // on few rows the usual leaves nothing, and this layer stays only if it gains
 	var held []int
 	trials := make([]*trainer.Trial, min((leastHeld*f.Plan.Count+f.Total-1)/f.Total, l.folds))
