@@ -19,12 +19,14 @@ import (
 // of the training steps see the rows that way. The other table has few knots and
 // always holds, so the future keeps the level of the last year or so.
 //
-// Where the targets have levels, those follow the time. A timeline would only add noise to the
-// forecast, and the slow table is left to learn how the seasons change.
+// Where the targets have levels, those follow the years, and the slow table is left to learn how the
+// seasons change. Such a model is mostly asked about later dates, so it trains mostly without the
+// timeline, and its scouts are judged without it.
 
 const (
-	// undatedShare is the share of a row's weight that trains without the timelines.
-	undatedShare = 0.15
+	// These shares of a row's weight train without the timelines. Under a level, a smaller one
+	// costs the forecast up to 4%.
+	usualUndated, levelledUndated = 0.15, 0.8
 	// A year has a knot about every three weeks: with more, it would learn the weather of
 	// single days.
 	yearBins      = 18
@@ -78,7 +80,7 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 	}
 	add(calendar.Value, sorted, blur.Knots(slices.Compact(quantiles(sorted, slow)), sorted))
 	tables = append(tables, b.addHolidays(c.holidays)...)
-	if c.Levelled {
+	if c.Levelled && c.Until != nil { // a backtest has no use for a timeline
 		return tables
 	}
 	return append(tables, b.addTimeline(sorted, missing))
@@ -91,7 +93,7 @@ func (b *builder) addTimeline(sorted []float64, missing float64) tabled.Table {
 	gap := (knots[len(knots)-1] - knots[0]) / float64(len(knots))
 	first := len(b.rowOf)
 	b.rowOf = append(b.rowOf, 0)
-	missing += undatedShare * (b.rows - missing)
+	missing += b.undatedShare() * (b.rows - missing)
 	b.addKnots(sorted, knots, missing)
 	outside := b.addFlag(missing / b.rows)
 	b.rowOf[first] = outside
@@ -99,6 +101,14 @@ func (b *builder) addTimeline(sorted []float64, missing float64) tabled.Table {
 	b.timelines = append(b.timelines, [2]int{first, len(b.rowOf) - 1})
 	before, after := math.Nextafter(knots[0]-gap, math.Inf(-1)), math.Nextafter(knots[len(knots)-1]+gap, math.Inf(1))
 	return tabled.Table{Knots: slices.Concat([]float64{before}, knots, []float64{after})}
+}
+
+// undatedShare returns the share of a row's weight that trains without the timelines.
+func (l *layout) undatedShare() float64 {
+	if l.levelled {
+		return levelledUndated
+	}
+	return usualUndated
 }
 
 // finishDates says which rows a date takes without the timelines.

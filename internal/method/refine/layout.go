@@ -1,6 +1,7 @@
 package refine
 
 import (
+	"slices"
 	"sort"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,6 +22,8 @@ type layout struct {
 	// undated is the same for a date that lies outside the training rows' time, and is
 	// nil if that makes no difference.
 	rowOf, undated []uint32
+	// levelled tells that some column is [Column.Levelled].
+	levelled bool
 	// unseen lists the encoder's rows for missing categories that no training row took.
 	unseen   []unseen
 	monotone []monotoneTable
@@ -60,6 +63,7 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 		layout: &layout{Layout: trainer.NewLayout(), rowOf: []uint32{0}},
 		rows:   float64(pool.Sampled), bins: bins(pool.Total, numeric, constants.BinsPerRoot), constants: constants,
 	}
+	b.levelled = slices.ContainsFunc(columns, func(c Column) bool { return c.Levelled })
 	features := make([]tabled.Feature, len(columns))
 	for j, c := range columns {
 		if sorted := distributions[j].Sorted; c.Until != nil {

@@ -157,7 +157,7 @@ func (f *fit) scout() error {
 		t := &trainer.Trial{Kept: f.Data.Where(func(i int) bool { return f.job.Plan.Folds[i/copies] != k })}
 		for _, i := range f.job.Plan.Held(k) {
 			place := i * copies
-			if f.job.Plan.Forecast {
+			if f.job.Plan.Forecast || f.layout.levelled {
 				place += copies - 1 // undated
 			}
 			t.Held, t.Shares, f.result.Held = append(t.Held, int32(place)), append(t.Shares, f.RowShare(i)), append(f.result.Held, i)

@@ -40,8 +40,8 @@ func (f *fit) encode(r *trainer.Rows, b survey.Block, wanted func(i int) bool) e
 		if l.undated == nil {
 			f.label(r, b, i, 1)
 		} else {
-			f.label(r, b, i, 1-undatedShare)
-			f.label(r, b, i, undatedShare)
+			f.label(r, b, i, 1-l.undatedShare())
+			f.label(r, b, i, l.undatedShare())
 		}
 	}
 	return r.Lookups.AppendAll(len(list)*copies, l.encoder.MostEntries(), func(dst []lookup.Entry, n int) ([]lookup.Entry, error) {
