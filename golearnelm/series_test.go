@@ -197,3 +197,52 @@ func TestSeriesThatBeginLateAreLearntAndDoNotDecide(t *testing.T) {
 	_, got := rowOfRecord(t, m, "2018-11-01", "s49")
 	wantClose(t, "the sales of a shop with five rows", got, 50*(30+46), 0.06)
 }
+
+// days returns so many daily rows of one series.
+func days(t *testing.T, n int, y func(day float64) float64) base.FixedDataGrid {
+	t.Helper()
+	var text strings.Builder
+	text.WriteString("day,y\n")
+	for i := range n {
+		fmt.Fprintf(&text, "%s,%.3f\n", firstOfSeries.AddDate(0, 0, i).Format(time.DateOnly), y(float64(i)))
+	}
+	return readSeries(t, text.String())
+}
+
+// onDay returns a prediction for a day of those rows, and the width of its 90% interval.
+func onDay(t *testing.T, m *sparsemodel.Model, day int) (prediction, width float64) {
+	t.Helper()
+	row, err := m.Row(map[string]string{"day": firstOfSeries.AddDate(0, 0, day).Format(time.DateOnly)})
+	check(t, err)
+	p, lower, upper := []float64{0}, []float64{0}, []float64{0}
+	check(t, m.Scores(p, row))
+	check(t, m.RowIntervals(lower, upper, p, row, 0.9))
+	return p[0], upper[0] - lower[0]
+}
+
+func TestLevelsLeaveRoomForAPastEvent(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	m := fit(t, forecaster(), days(t, 1400, func(day float64) float64 {
+		if day > 400 && day < 520 {
+			return 70 + day/10 + r.NormFloat64()
+		}
+		return 100 + day/10 + r.NormFloat64()
+	})).Model()
+	if m.Levels() == nil {
+		t.Fatal("the growth is not continued")
+	}
+	during, _ := onDay(t, m, 460)
+	wantClose(t, "a day of the slump", during, 116, 0.03)
+}
+
+func TestIntervalsWidenWithoutLevelsOnlyWhereLaterRowsNeedIt(t *testing.T) {
+	for _, swing := range []float64{0, 10} {
+		r := rand.New(rand.NewPCG(4, 4))
+		m := fit(t, forecaster(), days(t, 1100, func(day float64) float64 { return 100 + swing*math.Sin(day*math.Pi/73+0.004*day) + r.NormFloat64() })).Model()
+		_, inside := onDay(t, m, 500)
+		_, later := onDay(t, m, 1250)
+		if m.Levels() != nil || swing == 0 && later > 1.3*inside || swing > 0 && later < 2*inside {
+			t.Errorf("with swings of %v the width goes from %v to %v, and the levels are %v", swing, inside, later, m.Levels())
+		}
+	}
+}

@@ -29,6 +29,7 @@ var format = wire.Format[Spec]{
 		levelsSection,
 		spreadsSection,
 		reachesSection,
+		wideningsSection,
 		lexiconSection,
 		settingsSection,
 		originSection,

@@ -32,7 +32,7 @@ var ErrNoIntervals = errors.New("sparsemodel: the model has no held-out errors t
 // slices have its length. It does not allocate.
 //
 // The widths follow the predictions alone. [Model.RowIntervals] also tells a quiet row from a noisy one,
-// and for a model with [Levels] a near date from a far one.
+// and by its [Widening] a near date from a far one.
 func (m *Model) Intervals(lower, upper, predictions []float64, coverage float64) error {
 	err := m.spreadAround(lower, upper, predictions, coverage)
 	if err == nil {

@@ -2,12 +2,10 @@ package sparsemodel
 
 import (
 	"errors"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/golearnelm/elm/internal/assess/interval"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/network/level"
@@ -99,54 +97,13 @@ func (m *Model) explainSteps(effects, row []float64, output int, prediction, typ
 	}
 }
 
-// A Widening multiplies the width of a target's intervals, for a row that is later than
-// those of training. Just past [Levels.Last] the factor is Start, and it grows by Growth in each Horizon.
-type Widening struct{ Start, Growth, Horizon float64 }
-
-// at returns the factor at a distance past the last time.
-func (w Widening) at(distance float64) float64 {
-	if !(distance > 0) {
-		return 1
-	}
-	return w.Start + w.Growth*distance/w.Horizon
-}
-
-// widen moves the bounds of intervals away from their predictions. Without a row it takes the
-// middle of the horizon.
-func (m *Model) widen(lower, upper, predictions, row []float64) {
-	for k, w := range m.spec.Widenings {
-		distance, p := w.Horizon/2, predictions[k]
-		if row != nil {
-			distance = row[m.levels.DateCell] - m.levels.Last
-		}
-		factor := w.at(distance)
-		lower[k], upper[k] = interval.Spread(m.spec.Spreads[k]).Floor(p-factor*(p-lower[k]), p), p+factor*(upper[k]-p)
-	}
-}
-
-func (s *Spec) checkWidenings() error {
-	unsound := slices.ContainsFunc(s.Widenings, func(w Widening) bool {
-		return !(w.Start > 0 && w.Growth >= 0 && w.Horizon > 0 && w.Start+w.Growth+w.Horizon <= math.MaxFloat64)
-	})
-	if unsound || len(s.Widenings) > 0 && (s.Levels == nil || len(s.Widenings) != len(s.Targets)) {
-		return errors.New("only a model with levels has widenings, and then a finite, positive one for each target")
-	}
-	return nil
-}
-
 var levelsSection = wire.Section[Spec]{
 	Name:   "levels",
 	Needed: func(s *Spec) bool { return s.Levels != nil },
 	Layout: func(c *wire.Codec, s *Spec) {
-		const wideningBytes = 24
 		if c.Reading() {
 			s.Levels = new(Levels)
 		}
 		s.Levels.Layout(c)
-		wire.List(c, &s.Widenings, wideningBytes, func(w *Widening) {
-			c.Float(&w.Start)
-			c.Float(&w.Growth)
-			c.Float(&w.Horizon)
-		})
 	},
 }

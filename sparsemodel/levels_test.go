@@ -20,7 +20,7 @@ func TestDamagedLevelsAreRefused(t *testing.T) {
 		"a negative factor": func(s *sparsemodel.Spec) { s.Levels.Series[0].Values[0] = -1 },
 		"a value too few":   func(s *sparsemodel.Spec) { s.Levels.Series[2].Values = s.Levels.Series[2].Values[1:] },
 		"no horizon":        func(s *sparsemodel.Spec) { s.Widenings[0].Horizon = math.NaN() },
-		"widenings alone":   func(s *sparsemodel.Spec) { s.Levels = nil },
+		"no such time":      func(s *sparsemodel.Spec) { s.Widenings[0].Feature = len(s.Features) },
 	} {
 		spec := m.Spec()
 		damage(&spec)

@@ -44,7 +44,7 @@ func (m *Model) RowIntervals(lower, upper, predictions, row []float64, coverage 
 			lower[k] = interval.Spread(m.spec.Spreads[k]).Floor(lower[k], predictions[k])
 		}
 	}
-	m.widen(lower, upper, predictions, row)
+	m.widen(lower, upper, predictions, wide)
 	return nil
 }
 

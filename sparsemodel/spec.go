@@ -80,7 +80,7 @@ type Spec struct {
 	Spreads []Spread
 	// Reaches has none, or one for each spread; see [Model.RowIntervals].
 	Reaches []Reach
-	// Widenings has none, or for a model with levels one for each target.
+	// Widenings has none, or one for each target of a regressor with a time.
 	Widenings []Widening
 
 	// Lexicon scores texts and codes. Its scores are the cells of the last of Features, which

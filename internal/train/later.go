@@ -1,8 +1,11 @@
 package train
 
 import (
+	"slices"
+
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/method/refine"
+	"github.com/golearnelm/elm/internal/method/series"
 	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -15,6 +18,8 @@ import (
 type backtest struct {
 	rows survey.Block
 	path []refine.Point
+	// span is not nil if the rows are those of its latest horizon.
+	span *series.Span
 }
 
 // backtest runs the scouts of a job alone, on a plan that holds out the latest rows.
@@ -26,7 +31,25 @@ func (m Refined) backtest(r *run, job refine.Job, plan split.Plan) (*backtest, e
 	if err != nil {
 		return nil, err
 	}
-	return &backtest{job.Set.Sample.Pick(result.Held), result.Path}, nil
+	return &backtest{rows: job.Set.Sample.Pick(result.Held), path: result.Path}, nil
+}
+
+// backtestHorizon holds out the latest horizon of a span.
+func (m Refined) backtestHorizon(r *run, job refine.Job, span *series.Span) (*backtest, error) {
+	plan := split.Plan{Folds: slices.Repeat([]int{split.NoFold}, job.Set.Sample.Len()), Count: 1, Forecast: true}
+	for i := range plan.Folds {
+		if dense.Row(job.Set.Sample.X, i)[span.TimeCell] > span.Cut() {
+			plan.Folds[i] = 0
+		}
+	}
+	job.Columns = slices.Clone(job.Columns)
+	job.Columns[span.TimeCell].Until = new(span.Cut())
+	b, err := m.backtest(r, job, plan)
+	if err != nil {
+		return nil, err
+	}
+	b.span = span
+	return b, nil
 }
 
 // at returns the rows with the scores of the i'th size of the layer, or of the largest.
@@ -35,38 +58,43 @@ func (b *backtest) at(i int) (held *survey.HeldOut, loss float64) {
 	return &survey.HeldOut{Block: b.rows, Scores: p.HeldScores}, p.Loss
 }
 
-// lookAhead returns the method with the levels of the job's series, if those predict the latest rows
-// better, and their backtest. Otherwise, if the input is split by time, the backtest is of the last
-// of its periods.
-func (m Refined) lookAhead(r *run, job refine.Job, periods []int) (Refined, *backtest, error) {
-	m, b, err := m.trySeries(r, job)
-	if err != nil || b != nil || periods == nil {
-		return m, b, err
-	}
-	plan := split.Given(dense.Pick(periods, job.Set.Sample.Index), 1)
-	if plan.Count == 0 {
-		return m, nil, nil
-	}
-	b, err = m.backtest(r, job, plan)
-	return m, b, err
+// An outlook is what is known of later rows. Either backtest may be nil, and they may be the same.
+type outlook struct {
+	// scoring gives the score to report, and widening tells how intervals widen past the last time.
+	scoring, widening *backtest
 }
 
-// judgeLater scores a solution's candidates on a backtest, if there is one and the user gave no
-// other folds. Intervals are measured on it too. But with levels they come from the rows that were
-// held out at random, which are more and of all seasons, and the backtest tells how they widen.
-func (m Refined) judgeLater(r *run, job refine.Job, s *solution, b *backtest) (err error) {
-	if b == nil {
-		return nil
+// lookAhead returns the method with the levels of the job's series, if those predict the latest rows
+// better. Their backtest then gives the score. Without levels the last period gives it, if the input
+// is split by time.
+func (m Refined) lookAhead(r *run, job refine.Job, periods []int) (Refined, outlook, error) {
+	m, b, err := m.trySeries(r, job)
+	o := outlook{widening: b}
+	if m.series != nil {
+		o.scoring = b
 	}
-	s.judgedLater = true
+	if err != nil || m.series != nil || periods == nil {
+		return m, o, err
+	}
+	if plan := split.Given(dense.Pick(periods, job.Set.Sample.Index), 1); plan.Count > 0 {
+		o.scoring, err = m.backtest(r, job, plan)
+	}
+	return m, o, err
+}
+
+// judgeLater scores a solution's candidates on later rows, unless the user gave other folds. Where
+// intervals can widen, they come from the rows that were held out at random, which are more and
+// of all seasons. Otherwise they come from the rows that give the score.
+func (m Refined) judgeLater(r *run, job refine.Job, s *solution, o outlook) (err error) {
+	s.judgedLater = o.scoring != nil
 	var widenings []sparsemodel.Widening
-	if m.series != nil && s.held != nil {
-		later, _ := b.at(s.point)
-		widenings, err = m.widenings(r, job.Columns, s.held, later)
+	if o.widening != nil && s.held != nil {
+		widenings, err = m.widenings(r, job.Columns, s, o.widening)
 	}
 	for i, c := range s.path {
 		random := c.held
-		if later, loss := b.at(i); err == nil && job.Set.Folds == nil {
+		if err == nil && o.scoring != nil && job.Set.Folds == nil {
+			later, loss := o.scoring.at(i)
 			err = r.judge(c, job.Set, later, loss)
 		}
 		if widenings != nil {
@@ -74,16 +102,4 @@ func (m Refined) judgeLater(r *run, job refine.Job, s *solution, b *backtest) (e
 		}
 	}
 	return err
-}
-
-// A widened network has levels, and intervals that widen past their last date.
-type widened struct {
-	network
-	widenings []sparsemodel.Widening
-}
-
-func (w widened) spec() sparsemodel.Spec {
-	spec := w.network.spec()
-	spec.Widenings = w.widenings
-	return spec
 }

@@ -3,13 +3,14 @@ package train
 import (
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/advice"
 	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/memory"
 	"github.com/golearnelm/elm/internal/method/refine"
 	"github.com/golearnelm/elm/internal/method/series"
-	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/internal/survey"
 )
 
@@ -22,8 +23,9 @@ func (r *run) mayHaveSeries() bool {
 	return hasTimes && r.schema.Task() == table.Regression
 }
 
-// trySeries returns the method with levels, and their backtest, if the rows form series whose levels
-// help to predict the latest of them. Otherwise it returns the method as it is.
+// trySeries returns the method with levels, if the rows form series whose levels help to predict the
+// latest of them, and otherwise as it is. The backtest is that of the returned method on the latest
+// horizon. It is nil unless the rows have times.
 func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
 	if !m.Calendar || !r.mayHaveSeries() {
 		return m, nil, nil
@@ -36,24 +38,21 @@ func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
 	if _, err := m.keepDirections(r, &job); err != nil { // a level keeps no direction
 		return m, nil, err
 	}
-	found, time, err := r.findSeries(job, nonNegative)
-	if err != nil || found == nil {
+	found, span, err := r.findSeries(job, nonNegative)
+	if err != nil || span == nil {
 		return m, nil, err
 	}
-	plan := split.Plan{Folds: slices.Repeat([]int{split.NoFold}, job.Set.Sample.Len()), Count: 1, Forecast: true}
-	for i := range plan.Folds {
-		if dense.Row(job.Set.Sample.X, i)[time] > found.Cut() {
-			plan.Folds[i] = 0
-		}
+	if found == nil {
+		b, err := m.backtestHorizon(r, job, span)
+		return m, b, err
 	}
-	job.Columns[time].Until = new(found.Cut())
 
 	levelled := m
 	levelled.series = found
 	var tests [2]*backtest
 	var losses [2]float64
 	for k, method := range []Refined{m, levelled} {
-		tests[k], err = method.backtest(r, job, plan)
+		tests[k], err = method.backtestHorizon(r, job, span)
 		if err == nil {
 			losses[k], err = levelled.lossOf(r, job.Set, tests[k], nonNegative)
 		}
@@ -62,7 +61,7 @@ func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
 		}
 	}
 	if !(losses[1] < tolerance(found)*losses[0]) {
-		return m, nil, nil
+		return m, tests[0], nil
 	}
 	r.noteSeries(found)
 	return levelled, tests[1], nil
@@ -82,32 +81,51 @@ func tolerance(found *series.Found) float64 {
 	return 0.97
 }
 
-// findSeries returns the series by the first column of times that shows some, and that column.
-func (r *run) findSeries(job refine.Job, nonNegative []bool) (*series.Found, int, error) {
+// findSeries returns the series by the first column of times that shows some, and their span. If none
+// does, the span is that of the first column, unless that is a mere year.
+func (r *run) findSeries(job refine.Job, nonNegative []bool) (*series.Found, *series.Span, error) {
 	times := r.timeColumns(job.Columns)
 	if len(times) == 0 {
-		return nil, 0, nil
+		return nil, nil, nil
 	}
 	rates, _, err := r.rates(job.Set)
 	if err != nil {
-		return nil, 0, err
+		return nil, nil, err
 	}
 	pool, err := rates.Pool(r.ctx)
-	for _, j := range times {
-		var found *series.Found
-		if err == nil {
-			c := job.Columns[j]
-			found, err = series.Search{
-				Pool: pool, Columns: job.Columns, Time: j, Relative: nonNegative,
-				OnlyPanels: !c.Date && c.Name != r.Input.Split.Time, // a year may be that of a car's make
-				Keyless:    job.Set.Folds != nil,                    // a key could give away a held-out group
-			}.Find()
-		}
-		if err != nil || found != nil {
-			return found, j, err
+	if err != nil {
+		return nil, nil, err
+	}
+	search := func(j int) series.Search {
+		c := job.Columns[j]
+		return series.Search{
+			Pool: pool, Columns: job.Columns, Time: j, Relative: nonNegative, Afford: r.affordSeries,
+			OnlyPanels: !c.Date && c.Name != r.Input.Split.Time, // a year may be that of a car's make
+			Keyless:    job.Set.Folds != nil,                    // a key could give away a held-out group
 		}
 	}
-	return nil, 0, nil
+	for _, j := range times {
+		found, err := search(j).Find()
+		if err != nil {
+			return nil, nil, err
+		}
+		if found != nil {
+			return found, &found.Span, nil
+		}
+	}
+	first := search(times[0])
+	if first.OnlyPanels {
+		return nil, nil, nil
+	}
+	span, err := first.Span()
+	return nil, span, err
+}
+
+// affordSeries refuses sums that would take the fit past its limit. Its plan cannot foresee them.
+func (r *run) affordSeries(bytes float64) error {
+	const what = "a fit with a level for each series"
+	fewer := advice.Errorf("turn %v off", advice.Setting("Calendar"))
+	return memory.Check(what, r.report.Memory+bytes, r.MaxMemory, advice.Errorf("raise %v, or %w", advice.Setting("MaxMemory"), fewer), fewer)
 }
 
 // timeColumns lists the columns that may order series: that of a split by time, or else the first

@@ -11,8 +11,9 @@ import (
 // cover rows that came later than all of its own. Their distances are from 0 to 1. The result is the
 // same on every rank.
 //
-// The later rows share one period's luck. So the factor is never under 1, and always grows.
-func (s Spread) Widening(ctx context.Context, group parallel.Reducer, later []Row, distances []float64) (start, growth float64, err error) {
+// The later rows share one period's luck. So the factor is never under 1, and for a model that
+// continues a trend it always grows. For another it stays 1 if they were predicted as well as any.
+func (s Spread) Widening(ctx context.Context, group parallel.Reducer, later []Row, distances []float64, trend bool) (start, growth float64, err error) {
 	const (
 		usualCoverage = 0.9
 		// The bounds of growth over start. The error of a random walk grows by less than the
@@ -29,8 +30,11 @@ func (s Spread) Widening(ctx context.Context, group parallel.Reducer, later []Ro
 		}
 	}
 	ratios, err = pool(ctx, group, ratios)
-	if err != nil || len(ratios) == 0 {
-		return 1, leastGrowth, err
+	switch {
+	case err != nil || len(ratios) == 0 && !trend:
+		return 1, 0, err
+	case len(ratios) == 0:
+		return 1, leastGrowth, nil
 	}
 	var sizes, weights [2]float64
 	for _, r := range ratios {
@@ -42,6 +46,9 @@ func (s Spread) Widening(ctx context.Context, group parallel.Reducer, later []Ro
 		relative = min(max(4*(rise-1)/max(3-rise, 0), leastGrowth), mostGrowth)
 	}
 	start, _ = newQuantiles(ratios, func(r Row) float64 { return math.Abs(r.miss()) / (1 + relative*max(r.Predicted, 0)) }).conformal(coverage)
+	if start < 1 && !trend { // keep the factor at the middle distance
+		return 1, max(start*(2+relative)-2, 0), nil
+	}
 	start = max(start, 1)
 	return start, start * relative, nil
 }

@@ -21,7 +21,7 @@ func TestWideningFollowsTheLaterErrors(t *testing.T) {
 	for _, ranks := range []int{1, 2} {
 		err := parallel.Run(t.Context(), ranks, func(ctx context.Context, group parallel.Reducer) error {
 			lo, hi := group.Rank()*n/ranks, (group.Rank()+1)*n/ranks
-			start, growth, err := spread.Widening(ctx, group, later[lo:hi], distances[lo:hi])
+			start, growth, err := spread.Widening(ctx, group, later[lo:hi], distances[lo:hi], true)
 			if math.Abs(start-2) > 0.3 || math.Abs(growth-3) > 0.5 {
 				t.Errorf("on %d ranks the factor is %v + %v·distance, want 2 + 3·distance", ranks, start, growth)
 			}

@@ -34,42 +34,40 @@ type Search struct {
 	Relative []bool
 	// OnlyPanels refuses rows that repeat a key and a time, and Keyless allows only one series.
 	OnlyPanels, Keyless bool
+	// Afford, if not nil, may refuse the bytes that the series' sums will take.
+	Afford func(bytes float64) error
 }
 
 // Found are rows that may be series. They are the same on every rank.
 type Found struct {
+	Span
 	// IsPanel tells that each series has one row at a time.
 	IsPanel bool
-	// Time and Keys name columns.
-	Time string
+	// Keys name columns.
 	Keys []string
 
-	timeCell int
 	keyCells []int
 	relative []bool
-	frame    frame
 	sums     *sums
 }
 
 // Find returns nil unless the rows are a panel of several series, or their level moves. Until that
 // is known it reads only the sample.
 func (s Search) Find() (*Found, error) {
-	times, err := s.Sorted(dense.Columns(s.Sample.X, s.Time, s.Time+1))
-	if err != nil {
+	span, times, err := s.span()
+	if span == nil {
 		return nil, err
 	}
-	f, ok := newFrame(times[0], s.Columns[s.Time].Date)
-	if !ok {
-		return nil, nil
-	}
-	keys, isPanel, err := s.panelKeys(times[0])
+	f := span.frame
+	keys, isPanel, err := s.panelKeys(times)
 	if err != nil || s.OnlyPanels && !isPanel {
 		return nil, err
 	}
 	if len(keys) == 0 {
 		s.Keyless = s.Keyless || isPanel && f.regular // one row at each step is one series
-		keys, ok, err = s.movingKeys(f)
-		if err != nil || !ok {
+		var moves bool
+		keys, moves, err = s.movingKeys(f)
+		if err != nil || !moves {
 			return nil, err
 		}
 		isPanel = isPanel && f.regular
@@ -78,7 +76,7 @@ func (s Search) Find() (*Found, error) {
 	if sums == nil || err != nil || len(sums.listed(f.bins-f.horizon).keys) == 0 {
 		return nil, err
 	}
-	found := &Found{IsPanel: isPanel, Time: s.Columns[s.Time].Name, timeCell: s.Time, keyCells: keys, relative: s.Relative, frame: f, sums: sums}
+	found := &Found{Span: *span, IsPanel: isPanel, keyCells: keys, relative: s.Relative, sums: sums}
 	for _, j := range keys {
 		found.Keys = append(found.Keys, s.Columns[j].Name)
 	}
@@ -163,12 +161,6 @@ func (s *sums) histories(target int) []history {
 // Count returns the number of series.
 func (f *Found) Count() int { return len(f.sums.listed(f.frame.bins).keys) }
 
-// Horizon returns the length of the latest period, which levels should be tested on.
-func (f *Found) Horizon() float64 { return float64(f.frame.horizon) * f.frame.width }
-
-// Cut returns the time at which that period starts.
-func (f *Found) Cut() float64 { return f.frame.end - f.Horizon() }
-
 // Forecastable lists those of some rows that levels from before the cut can be judged by: the
 // rows whose series had begun by then, and whose time is no stray.
 func (f *Found) Forecastable(cells dense.Matrix) (rows []int) {
@@ -176,7 +168,7 @@ func (f *Found) Forecastable(cells dense.Matrix) (rows []int) {
 	for i := range cells.Rows {
 		row := dense.Row(cells, i)
 		_, known := slices.BinarySearchFunc(begun, keyIn(row, f.keyCells), compareKeys)
-		if known && f.frame.bin(row[f.timeCell]) >= 0 {
+		if known && f.holds(row) {
 			rows = append(rows, i)
 		}
 	}

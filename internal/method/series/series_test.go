@@ -1,6 +1,7 @@
 package series
 
 import (
+	"errors"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -21,8 +22,8 @@ var (
 	columns = []refine.Column{{Name: "date", Date: true}, {Name: "store"}, {Name: "item"}, {Name: "weather", Categories: []string{"dry", "wet"}}}
 )
 
-// find searches rows that have a cell for each of the columns, and then a target.
-func find(t *testing.T, rows [][]float64) *Found {
+// searchOf returns the search of rows that have a cell for each of the columns, and then a target.
+func searchOf(t *testing.T, rows [][]float64) Search {
 	t.Helper()
 	all, n := dense.Over(slices.Concat(rows...), len(rows), len(columns)+1), len(rows)
 	b := survey.Block{
@@ -33,7 +34,12 @@ func find(t *testing.T, rows [][]float64) *Found {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found, err := Search{Pool: pool, Columns: columns, Relative: []bool{slices.Min(b.T.Data) >= 0}}.Find()
+	return Search{Pool: pool, Columns: columns, Relative: []bool{slices.Min(b.T.Data) >= 0}}
+}
+
+func find(t *testing.T, rows [][]float64) *Found {
+	t.Helper()
+	found, err := searchOf(t, rows).Find()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,5 +155,23 @@ func TestEarlierLevelsDoNotReadTheLatestRows(t *testing.T) {
 	}
 	if !slices.Equal(levels[0], levels[1]) {
 		t.Errorf("the last year moves the levels before it from %v to %v", levels[0], levels[1])
+	}
+}
+
+func TestSumsMustBeAfforded(t *testing.T) {
+	const stores, months = 50, 30
+	var rows [][]float64
+	for i := range stores * months {
+		rows = append(rows, []float64{start + float64(i/stores)*month, float64(i % stores), 0, 0, 1})
+	}
+	s, tooMany := searchOf(t, rows), errors.New("too many")
+	s.Afford = func(bytes float64) error {
+		if bytes > 8*3*stores*months { // one copy of the sums
+			return tooMany
+		}
+		return nil
+	}
+	if _, err := s.Find(); !errors.Is(err, tooMany) {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -68,6 +68,12 @@ func (s Search) sum(set *survey.Set, f frame, columns []int) (*sums, error) {
 	if err != nil || len(keys) > most {
 		return nil, err
 	}
+	if s.Afford != nil {
+		const bytesPerCell = 3 * 8 // a rank's own sums, the pooled ones, and their totals in the tree
+		if err := s.Afford(bytesPerCell * float64(len(keys)*height*f.bins)); err != nil {
+			return nil, err
+		}
+	}
 	all, pooled := dense.New(len(keys)*height, f.bins), &sums{keys: keys}
 	for n, k := range keys {
 		pooled.series = append(pooled.series, dense.Rows(all, n*height, (n+1)*height))
