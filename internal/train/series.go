@@ -70,10 +70,11 @@ func (m Refined) trySeries(r *run, job refine.Job) (Refined, *backtest, error) {
 // tolerance returns how many times the loss without levels they may have. One period is a noisy
 // test, and a flat forecast wins it by luck whenever growth pauses. So a panel of several series keeps
 // its levels unless they fail badly, as they do where other columns drive the target. Any table may
-// have one row at each time, so that is spared less. Other rows get levels only if those clearly win.
+// have one row at each time, so that is spared less, unless it is too young for the test to see its growth.
+// Other rows get levels only if those clearly win.
 func tolerance(found *series.Found) float64 {
 	switch {
-	case found.IsPanel && len(found.Keys) > 0:
+	case found.IsPanel && (len(found.Keys) > 0 || found.IsYoung()):
 		return 2.5
 	case found.IsPanel:
 		return 1.1

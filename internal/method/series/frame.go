@@ -120,6 +120,9 @@ func (f frame) time(position float64) float64 {
 	return f.end - (float64(f.bins)-0.5-position)*f.width
 }
 
+// showsGrowth reports whether the first so many bins repeat enough of a cycle to tell growth from seasons.
+func (f frame) showsGrowth(bins int) bool { return bins > f.window+f.cycle/6 }
+
 // past returns the frame of the first so many bins.
 func (f frame) past(bins int) frame {
 	f.end, f.bins = f.time(float64(bins)-0.5), bins

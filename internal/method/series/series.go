@@ -161,6 +161,11 @@ func (s *sums) histories(target int) []history {
 // Count returns the number of series.
 func (f *Found) Count() int { return len(f.sums.listed(f.frame.bins).keys) }
 
+// IsYoung reports whether the rows before the cut are too few cycles to show any growth.
+func (f *Found) IsYoung() bool {
+	return f.frame.cycle > 1 && !f.frame.showsGrowth(f.frame.bins-f.frame.horizon)
+}
+
 // Forecastable lists those of some rows that levels from before the cut can be judged by: the
 // rows whose series had begun by then, and whose time is no stray.
 func (f *Found) Forecastable(cells dense.Matrix) (rows []int) {

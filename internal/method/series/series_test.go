@@ -175,3 +175,20 @@ func TestSumsMustBeAfforded(t *testing.T) {
 		t.Errorf("the error is %v", err)
 	}
 }
+
+func TestFifteenMonthsTellGrowthFromTheSeason(t *testing.T) {
+	for _, growth := range []float64{0, 0.1} {
+		var rows [][]float64
+		for day := range 450 {
+			age := float64(day)
+			rows = append(rows, []float64{start + age, 0, 0, 0, 100 + growth*age + 20*math.Sin(2*math.Pi*age/calendar.Year)})
+		}
+		if growth == 0 {
+			if find(t, rows) != nil {
+				t.Error("a season is taken for growth")
+			}
+		} else if got := levelsOf(t, rows)(start+550, 0, 0); math.Abs(got-155) > 6 {
+			t.Errorf("the level is %v, want about 155", got)
+		}
+	}
+}

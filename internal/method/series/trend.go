@@ -2,6 +2,7 @@ package series
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 )
@@ -188,7 +189,10 @@ func backtest(f frame, histories []history, relative bool, rules []rule, byLevel
 	errs = make([]float64, len(rules)+1)
 	for n := range origins {
 		bins := f.bins - (n+1)*max(f.horizon/2, 1)
-		if bins <= f.window+f.cycle/6 {
+		if !f.showsGrowth(bins) {
+			if n == 0 && f.cycle > 1 {
+				return cycleOnCycle(f, histories, rules)
+			}
 			break
 		}
 		var whole, past []history
@@ -215,6 +219,33 @@ func backtest(f frame, histories []history, relative bool, rules []rule, byLevel
 				errs[len(rules)] += w * square(actual-st.season.apply(st.mean, b))
 				weight += w
 			}
+		}
+	}
+	return errs, weight
+}
+
+// cycleOnCycle stands in for a backtest where the histories are too short for one. It predicts each
+// bin by that of the cycle before, to which a rule with a trend adds the mean change of the other bins.
+func cycleOnCycle(f frame, histories []history, rules []rule) (errs []float64, weight float64) {
+	var flat, trend float64
+	for _, h := range histories {
+		var changes, weights []float64
+		for b := f.cycle; b < f.bins; b++ {
+			if now, then := h.weights[b], h.weights[b-f.cycle]; now > 0 && then > 0 {
+				changes, weights = append(changes, h.totals[b]/now-h.totals[b-f.cycle]/then), append(weights, min(now, then))
+			}
+		}
+		total, all := floats.Dot(changes, weights), floats.Sum(weights)
+		for i, w := range weights {
+			flat += w * square(changes[i])
+			trend += w * square(changes[i]-ratio(total-w*changes[i], all-w))
+		}
+		weight += all
+	}
+	errs = slices.Repeat([]float64{flat}, len(rules)+1)
+	for k, r := range rules {
+		if r.share > 0 {
+			errs[k] = trend
 		}
 	}
 	return errs, weight
