@@ -2,6 +2,7 @@ package golearnelm_test
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -55,6 +56,30 @@ func TestRatesAreLearntAndKeepTheTotal(t *testing.T) {
 	for name, e := range models {
 		wantAtLeast(t, name+": the accuracy of the means", 1-relativeError(scores(t, e, test.grid()), means), 0.88)
 		wantClose(t, name+": the total", mat.Sum(scores(t, e, train.grid())), floats.Sum(train.column("y").numbers), 1e-3)
+	}
+}
+
+// A row's own target is in the scores of its rare words, so it is predicted otherwise than in training.
+func TestTotalsAreKeptBesideTexts(t *testing.T) {
+	train, _ := claims(900, 1)
+	random, years, counts := rand.New(rand.NewPCG(1, 1)), train.column("years").numbers, train.column("y").numbers
+	notes, weights := column{name: "note"}, column{name: "w"}
+	for i := range counts {
+		kind := []string{"plain", "plain", "plain", "turbo"}[i%4]
+		if kind == "turbo" {
+			counts[i] += distuv.Poisson{Lambda: 6 * years[i] * random.ExpFloat64(), Src: random}.Rand()
+		}
+		notes.texts = append(notes.texts, fmt.Sprint("a ", kind, " car from dealer ", random.IntN(300), " in street ", 1000+random.IntN(300)))
+		weights.numbers = append(weights.numbers, float64(i%3))
+	}
+	train = append(frame{notes, weights}, train...)
+	for _, loss := range []golearnelm.Loss{golearnelm.SquaredLoss, golearnelm.PoissonLoss} {
+		e := fit(t, withLoss(loss, byYears, fields{"WeightColumn": "w"}), train.grid())
+		if !e.Model().Scored(0) {
+			t.Fatalf("%v: the notes have no scores", loss)
+		}
+		predicted := scores(t, e, train.grid()).RawMatrix().Data
+		wantClose(t, fmt.Sprint(loss, ": the total"), floats.Dot(predicted, weights.numbers), floats.Dot(counts, weights.numbers), 1e-4)
 	}
 }
 

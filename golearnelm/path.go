@@ -23,8 +23,8 @@ type PathPoint struct {
 	// squared change that pruning makes, in the units of Loss.
 	Neurons   int
 	Objective float64
-	// Score is the held-out accuracy of a classifier, or RMSE of a
-	// regressor.
+	// Score is the held-out accuracy of a classifier, or the error of a
+	// regressor, as in [Report].
 	Score float64
 	// Loss is the held-out mean squared error of the scaled or ±1 targets, on which
 	// the choice rests.

@@ -26,9 +26,9 @@ type Report struct {
 	Mode ShardMode
 
 	// Score is what the choices scored on ScoredRows held-out rows: a
-	// classifier's accuracy or its micro F1 for several labels, from 0 to 1, or a regressor's RMSE. Having made the
-	// choices, it is a little optimistic. ScoredRows is 0 if there were none to
-	// make.
+	// classifier's accuracy or its micro F1 for several labels, from 0 to 1, or a regressor's RMSE,
+	// or its [Figures.Loss] if it has one. Having made the choices, it is a little optimistic.
+	// ScoredRows is 0 if there were none to make.
 	Score      float64
 	ScoredRows int
 

@@ -17,7 +17,7 @@ type Origin struct {
 	Rows     int
 	Checksum string
 	// HeldOut is the figure of the estimator's report, on HeldOutRows rows, which may be none:
-	// an accuracy, a micro F1 or an RMSE.
+	// an accuracy, a micro F1, an RMSE or a regressor's own loss.
 	HeldOut     float64
 	HeldOutRows int
 }

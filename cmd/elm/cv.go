@@ -81,11 +81,7 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	r.Group, _ = v.model.given["group"].(string)
 	r.Time, _ = v.model.given["time"].(string)
 	for k, report := range outcome.Reports {
-		score := newHeldOut(task, outcome.Scores[k])
-		if !goal.Loss.IsZero() {
-			score = heldOut{Loss: new(number(outcome.Scores[k]))}
-		}
-		r.PerFold = append(r.PerFold, fold{score, report.Neurons})
+		r.PerFold = append(r.PerFold, fold{newHeldOut(task, goal.Loss, outcome.Scores[k]), report.Neurons})
 	}
 	v.noteFolds(outcome.Reports)
 	for _, note := range outcome.Notes {
@@ -134,13 +130,16 @@ type heldOut struct {
 	MicroF1  *number `json:"micro_f1,omitempty"`
 	RMSE     *number `json:"rmse,omitempty"`
 	Loss     *number `json:"loss,omitempty"`
+	lossName string
 }
 
-func newHeldOut(task table.Task, score float64) heldOut {
-	switch task {
-	case table.Classification:
+func newHeldOut(task table.Task, loss metric.Loss, score float64) heldOut {
+	switch {
+	case !loss.IsZero():
+		return heldOut{Loss: new(number(score)), lossName: loss.Name}
+	case task == table.Classification:
 		return heldOut{Accuracy: new(number(score))}
-	case table.MultiLabel:
+	case task == table.MultiLabel:
 		return heldOut{MicroF1: new(number(score))}
 	}
 	return heldOut{RMSE: new(number(score))}
@@ -154,7 +153,7 @@ func (h heldOut) text() (name, value string) {
 		return "micro F1", h.MicroF1.String()
 	}
 	if h.Loss != nil {
-		return "loss", h.Loss.String()
+		return h.lossName, h.Loss.String()
 	}
 	return "RMSE", h.RMSE.String()
 }

@@ -27,6 +27,11 @@ func TestJudgingUsesTheModelsOwnLoss(t *testing.T) {
 	checkFigures(t, object(t, "eval", model, data), map[string]float64{"loss": deviance})
 	checkFigures(t, object(t, "importance", model, data), map[string]float64{"error": deviance})
 
+	held := object(t, "inspect", model)["origin"].(map[string]any)["validation"].(map[string]any)
+	if loss, _ := held["loss"].(float64); math.Abs(loss-deviance) > 0.1*deviance {
+		t.Errorf("the held-out figure is %v, and the deviance of the training rows %v", held, deviance)
+	}
+
 	o := object(t, "cv", data, flags, "--folds 2")
 	folds, mean := o["per_fold"].([]any), 0.0
 	for _, f := range folds {

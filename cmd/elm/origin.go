@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/golearnelm/elm/internal/assess/metric"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/sparsemodel"
 )
@@ -21,7 +22,7 @@ func newOrigin(m *sparsemodel.Model) *origin {
 	}
 	o := &origin{Version: from.Version, Rows: from.Rows, Checksum: from.Checksum}
 	if from.HeldOutRows > 0 {
-		o.Validation = &tuning{newHeldOut(table.TaskOf(m), from.HeldOut), from.HeldOutRows}
+		o.Validation = &tuning{newHeldOut(table.TaskOf(m), metric.LossOf(m.Settings()), from.HeldOut), from.HeldOutRows}
 	}
 	return o
 }

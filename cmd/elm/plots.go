@@ -107,7 +107,8 @@ func (t *training) figure() (*chart.Figure, error) {
 	if !ok || e.Path() == nil {
 		return nil, errors.New("the fit made no search for --lambda1, so there is nothing to draw")
 	}
-	name, factor, format := "RMSE", 1.0, "%d neurons, RMSE %.4g"
+	name := cmp.Or(metric.LossOf(t.estimator.Model().Settings()).Name, "RMSE")
+	factor, format := 1.0, "%d neurons, "+name+" %.4g"
 	switch table.TaskOf(t.estimator.Model()) {
 	case table.Classification:
 		name, factor, format = "accuracy (%)", 100, "%d neurons, %.1f%%"

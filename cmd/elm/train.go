@@ -12,6 +12,7 @@ import (
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
+	"github.com/golearnelm/elm/internal/assess/metric"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -165,7 +166,7 @@ func newTrainingResult(e golearnelm.Estimator, path string, notes []string) *tra
 	}
 	r.Mode = report.Mode
 	if report.ScoredRows > 0 {
-		r.Validation = &tuning{newHeldOut(r.Task, report.Score), report.ScoredRows}
+		r.Validation = &tuning{newHeldOut(r.Task, metric.LossOf(r.Settings), report.Score), report.ScoredRows}
 	}
 	return r
 }

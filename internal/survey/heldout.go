@@ -29,7 +29,7 @@ type Score struct {
 	// Loss is the mean squared error of the encoded targets. Choices are made on
 	// it, since it is smoother than an error rate.
 	Loss float64
-	// Figure is a classifier's accuracy or micro F1, or a regressor's RMSE in its own units.
+	// Figure is a classifier's accuracy or micro F1, or a regressor's RMSE or own loss, in the units of the data.
 	Figure float64
 	// Rows is the number of rows behind the score.
 	Rows int

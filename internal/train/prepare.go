@@ -91,7 +91,11 @@ func (m Refined) chooseObjective(r *run, job *refine.Job) (addition, error) {
 	default:
 		job.Objective = m.regression(nonNegative)
 	}
-	return addition{spec: m.link(nonNegative)}, err
+	a := addition{spec: m.link(nonNegative)}
+	if _, ok := m.Loss.(objective.Quantile); ok { // whose link has no floor
+		a.held = func(held *survey.HeldOut) { floorScores(held.Scores, nonNegative) }
+	}
+	return a, err
 }
 
 // link returns the function that gives a spec the link of the loss, or else its floors.

@@ -4,6 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/golearnelm/elm/internal/assess/metric"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/method/refine"
 	"github.com/golearnelm/elm/internal/method/series"
@@ -116,6 +120,9 @@ func (m Refined) fit(r *run) (*solution, error) {
 	}
 
 	s := &solution{point: result.Choose(m.Parsimony)}
+	if err := r.keepTotals(result, networks, s.point); err != nil {
+		return nil, err
+	}
 	held := set.Sample.Pick(result.Held)
 	for i, point := range result.Path {
 		c := &candidate{objective: point.Distortion, logits: true, learnt: learnt{sharpness: 1}}
@@ -191,5 +198,18 @@ func (r *run) judge(c *candidate, set *survey.Set, held *survey.HeldOut, loss fl
 	c.held = held
 	c.score, err = set.Evaluate(r.ctx, held)
 	c.score.Loss = loss
+	if own := metric.LossOf(r.Record); err == nil && !own.IsZero() {
+		c.score.Figure, err = r.meanLoss(own, held)
+	}
 	return err
+}
+
+// meanLoss returns a regressor's own loss on the held-out rows of all ranks.
+func (r *run) meanLoss(loss metric.Loss, held *survey.HeldOut) (float64, error) {
+	sums := []float64{0, floats.Sum(held.W)}
+	for i, w := range held.W {
+		sums[0] += w * loss.Of(dense.Row(held.T, i), dense.Row(held.Scores, i))
+	}
+	err := r.Input.Group.AllReduce(r.ctx, sums)
+	return sums[0] / sums[1], err
 }
