@@ -48,8 +48,8 @@ func (t *table) draftHolds() bool {
 	})
 }
 
-// gridFromDraft overwrites the draft.
-func (t *table) gridFromDraft() *base.DenseInstances {
+// gridFrom overwrites the draft.
+func (t *table) gridFrom(d *draft) *base.DenseInstances {
 	columns, targets := t.columns.kept(), t.columns.withRole(RoleTarget)
 	w := newGridWriter(columns, columns.attributes(), t.keptRows())
 	categorical := slices.DeleteFunc(columns, func(c *column) bool { return c.kind != Categorical })
@@ -60,8 +60,8 @@ func (t *table) gridFromDraft() *base.DenseInstances {
 			codes[i][e.Ordinal] = uint64(c.codes[word])
 		}
 	}
-	for _, block := range t.draft.blocks {
-		for row := range slices.Chunk(block, t.draft.width) {
+	for _, block := range d.blocks {
+		for row := range slices.Chunk(block, d.width) {
 			if t.settings.schema.forTraining() && slices.ContainsFunc(targets, func(c *column) bool { return row[c.Index] == missingCell }) {
 				continue
 			}

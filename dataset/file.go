@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/sjwhitworth/golearn/base"
@@ -20,16 +21,12 @@ import (
 
 // Load reads the file at path into a grid. The path "-" is standard input.
 func Load(path string, options ...Option) (*base.DenseInstances, error) {
-	return wholeGrid(Open(context.Background(), path, withDraft(options)...))
+	return wholeGrid(Open(context.Background(), path, append(slices.Clip(options), Whole())...))
 }
 
 // Read is like [Load] for the content of r.
 func Read(r io.Reader, options ...Option) (*base.DenseInstances, error) {
-	return wholeGrid(OpenReader(context.Background(), r, withDraft(options)...))
-}
-
-func withDraft(options []Option) []Option {
-	return append(slices.Clip(options), func(s *settings) { s.drafting, s.whole = true, true })
+	return wholeGrid(OpenReader(context.Background(), r, append(slices.Clip(options), Whole())...))
 }
 
 func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
@@ -37,9 +34,6 @@ func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if f.table.draftHolds() && f.table.checkGrid(false) == nil {
-		return f.table.gridFromDraft(), nil
-	}
 	return f.Grid(context.Background())
 }
 
@@ -48,6 +42,8 @@ func wholeGrid(f *File, err error) (*base.DenseInstances, error) {
 type File struct {
 	name  string
 	table *table
+	// draft is the table's, until a grid has been made of it.
+	draft atomic.Pointer[draft]
 }
 
 // Open reads through the file at path to check it and to find the type of each
@@ -105,7 +101,17 @@ func open(ctx context.Context, path string, stream io.Reader, options []Option) 
 	if err != nil {
 		return nil, errors.Join(inFile(name, err), src.Close())
 	}
-	return &File{name, t}, nil
+	return newFile(name, t), nil
+}
+
+// newFile returns the file of a table that has been analysed, and takes over its draft.
+func newFile(name string, t *table) *File {
+	f := &File{name: name, table: t}
+	if t.draftHolds() && !t.isSparse() {
+		f.draft.Store(t.draft)
+	}
+	t.draft = nil
+	return f
 }
 
 // Summary describes the file.
@@ -137,6 +143,9 @@ func (t *table) reportNotices() {
 func (f *File) Grid(ctx context.Context) (*base.DenseInstances, error) {
 	if err := f.table.checkGrid(false); err != nil {
 		return nil, inFile(f.name, err)
+	}
+	if d := f.draft.Swap(nil); d != nil {
+		return f.table.gridFrom(d), ctx.Err()
 	}
 	var whole *base.DenseInstances
 	err := f.table.readGrids(ctx, f.table.keptRows(), func(grid *base.DenseInstances) bool {

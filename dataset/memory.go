@@ -20,10 +20,10 @@ func MaxMemory(bytes int64) Option {
 	}
 }
 
-// Whole tells [Open] that the rows will be read into one grid, as [Load] reads them. A file
-// that states its number of rows, as Parquet does, is then refused at once if that grid is
+// Whole tells [Open] that the rows will be read into one grid, as [Load] reads them. Most files are
+// then parsed once, not twice. A file that states its number of rows, as Parquet does, is then refused at once if that grid is
 // past [MaxMemory], and not after a pass over the rows.
-func Whole() Option { return func(s *settings) { s.whole = true } }
+func Whole() Option { return func(s *settings) { s.drafting, s.whole = true, true } }
 
 // UsedIndexes gives a LIBSVM file columns only for the indexes that it or the model uses, if
 // they run past 10,000 and at most a quarter are used, as with hashed features. [Indexes]

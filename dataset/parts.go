@@ -28,6 +28,7 @@ func OpenAll(ctx context.Context, paths []string, options ...Option) (*File, err
 	if err != nil {
 		return nil, err
 	}
+	s.drafting = false // the parts are read once alone, and once joined
 	t := &table{settings: s, parts: new(parts)}
 	for _, path := range paths {
 		if err := t.addPart(ctx, path); err != nil {
@@ -38,7 +39,7 @@ func OpenAll(ctx context.Context, paths []string, options ...Option) (*File, err
 	if err := t.joinParts(ctx); err != nil {
 		return nil, errors.Join(inFile(name, err), t.close())
 	}
-	return &File{name, t}, nil
+	return newFile(name, t), nil
 }
 
 // parts are the files of one table. Their lines are numbered through.

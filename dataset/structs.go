@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/sjwhitworth/golearn/base"
 
@@ -28,7 +29,7 @@ func FromStructs[T any](rows []T, options ...Option) (*base.DenseInstances, erro
 
 // fromMemory returns the grid of rows that are in no file.
 func fromMemory(format string, options []Option, read func(layout.Hints) (*layout.Layout, error)) (*base.DenseInstances, error) {
-	s, err := newSettings(withDraft(options))
+	s, err := newSettings(append(slices.Clip(options), Whole()))
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +41,7 @@ func fromMemory(format string, options []Option, read func(layout.Hints) (*layou
 	if err := t.analyse(context.Background()); err != nil {
 		return nil, inFile(format, err)
 	}
-	return wholeGrid(&File{format, t}, nil)
+	return wholeGrid(newFile(format, t), nil)
 }
 
 func layoutOfStructs[T any](rows []T) (*layout.Layout, error) {
