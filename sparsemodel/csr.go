@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/james-bowman/sparse"
+
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // sortedCSR returns a copy of b with the columns of each row in ascending order,
@@ -18,10 +20,7 @@ func sortedCSR(b *sparse.CSR) *sparse.CSR {
 	if len(starts) == 0 || starts[0] != 0 || !slices.IsSorted(starts) || starts[len(starts)-1] != n || len(raw.Data) != n {
 		return b
 	}
-	order := make([]int, n)
-	for k := range order {
-		order[k] = k
-	}
+	order := dense.Indexes(n)
 	for i := range len(starts) - 1 {
 		slices.SortFunc(order[starts[i]:starts[i+1]], func(k, l int) int { return cmp.Compare(raw.Ind[k], raw.Ind[l]) })
 	}

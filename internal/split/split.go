@@ -8,11 +8,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/parallel"
 )
 
 // AtRandom returns the fold of each of n rows. It shuffles them, lists them class by
-// class, and deals them out. For a regressor, classes is nil.
+// class, and assigns them to the folds in turn. For a regressor, classes is nil.
 func AtRandom(n int, classes []float64, folds int, random *rand.Rand, seed int64) []int {
 	order := random.Perm(n)
 	if classes != nil {
@@ -88,11 +89,7 @@ func gather(keys []float64, classes []float64) (groups []group, totals map[float
 // periods, which is less than asked for if there are fewer distinct times. Equal times
 // share a period, and the periods are as alike in size as that allows. No time may be NaN.
 func ByTime(times []float64, periods int) ([]int, int) {
-	order := make([]int, len(times))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(times[a], times[b]) })
+	order := dense.Order(len(times), func(a, b int) int { return cmp.Compare(times[a], times[b]) })
 	var starts []int // of each distinct time
 	for place, i := range order {
 		if place == 0 || times[i] != times[order[place-1]] {

@@ -50,7 +50,7 @@ func (s *Set) WithoutCopies(ctx context.Context) (*Set, error) {
 	}
 	b.W = weights
 	b = b.Pick(kept)
-	for place, i := range order(b.Len(), func(i, j int) int { return cmp.Compare(b.Place[i], b.Place[j]) }) {
+	for place, i := range dense.Order(b.Len(), func(i, j int) int { return cmp.Compare(b.Place[i], b.Place[j]) }) {
 		b.Place[i] = place
 	}
 	return s.Of(b), nil
@@ -203,14 +203,4 @@ func (in Input) copyKeys(ctx context.Context) ([]float64, error) {
 		return nil, nil
 	}
 	return keys, nil
-}
-
-// order returns the indexes below n, sorted. Equal ones stay in their order.
-func order(n int, compare func(i, j int) int) []int {
-	list := make([]int, n)
-	for i := range list {
-		list[i] = i
-	}
-	slices.SortFunc(list, func(i, j int) int { return cmp.Or(compare(i, j), cmp.Compare(i, j)) })
-	return list
 }

@@ -103,7 +103,7 @@ func (s *Survey) numberingOf(ctx context.Context, c encode.Summary) (*numbering,
 		return nil, err
 	}
 	number, target := func(i int) float64 { return dense.Row(cells, i)[0] }, func(i int) float64 { return dense.Row(cells, i)[1] }
-	byNumber := order(cells.Rows, func(a, b int) int { return cmp.Compare(number(a), number(b)) })
+	byNumber := dense.Order(cells.Rows, func(a, b int) int { return cmp.Compare(number(a), number(b)) })
 	byNumber = slices.DeleteFunc(byNumber, func(i int) bool { return math.IsNaN(number(i)) })
 	n := &numbering{blanks: float64(cells.Rows - len(byNumber))}
 	byNumber = slices.CompactFunc(byNumber, s.sample.areCopies)

@@ -36,7 +36,7 @@ func (s *Survey) CellsOf(ctx context.Context, group parallel.Reducer, schema *Sc
 		}
 	}
 	err = group.AllReduce(ctx, filled)
-	c.Features = order(len(columns), func(a, b int) int {
+	c.Features = dense.Order(len(columns), func(a, b int) int {
 		return cmp.Or(cmp.Compare(filled[b], filled[a]), cmp.Compare(columns[a].Name, columns[b].Name))
 	})[:min(most, len(columns))]
 

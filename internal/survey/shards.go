@@ -7,7 +7,7 @@ import (
 	"github.com/golearnelm/elm/parallel"
 )
 
-// Shards deals a set that is on one rank into n stratified shards. It returns the
+// Shards divides a set that is on one rank into n stratified shards. It returns the
 // function that gives each rank of a group of n, in this process, its own. Only rank
 // 0 reports progress.
 func (s *Set) Shards(n int) func(parallel.Reducer) *Set {
@@ -31,7 +31,7 @@ func (s *Set) Shards(n int) func(parallel.Reducer) *Set {
 }
 
 // A sharedStream is rows that are not in memory, and that all shards pass over
-// together, so that they are read once. Rank 0 reads, and deals each block.
+// together, so that they are read once. Rank 0 reads, and divides each block.
 type sharedStream struct {
 	source func(ctx context.Context, rows int) iter.Seq2[Block, error]
 	assign Assigner

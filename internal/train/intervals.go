@@ -33,13 +33,9 @@ func (r *run) measure(c *candidate) error {
 	if c.held == nil {
 		return nil
 	}
-	all := make([]int, c.held.Len())
-	for i := range all {
-		all[i] = i
-	}
 	var spreads []sparsemodel.Spread
 	for k := range r.schema.Targets {
-		rows, _ := r.heldRows(c.held, k, all)
+		rows, _ := r.heldRows(c.held, k, dense.Indexes(c.held.Len()))
 		spread, ok, err := interval.Fit(r.ctx, r.Input.Group, rows)
 		if err != nil || !ok {
 			return err

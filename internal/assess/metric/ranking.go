@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+
+	"github.com/golearnelm/elm/internal/data/dense"
 )
 
 // A Ranking orders the rows by their probability of one class.
@@ -32,11 +34,7 @@ func (p *Probabilities) Rankings() iter.Seq[Ranking] {
 
 // Commonest returns at most so many of the rankings, the commonest class first.
 func (p *Probabilities) Commonest(most int) (rankings []Ranking) {
-	classes := make([]int, p.classes)
-	for k := range classes {
-		classes[k] = k
-	}
-	slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(p.counts[b], p.counts[a]) })
+	classes := dense.Order(p.classes, func(a, b int) int { return cmp.Compare(p.counts[b], p.counts[a]) })
 	for _, class := range classes[:min(most, len(classes))] {
 		if r, ok := p.ranking(class); ok {
 			rankings = append(rankings, r)

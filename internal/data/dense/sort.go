@@ -1,6 +1,26 @@
 package dense
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Indexes returns 0, 1, …, n − 1.
+func Indexes(n int) []int {
+	list := make([]int, n)
+	for i := range list {
+		list[i] = i
+	}
+	return list
+}
+
+// Order returns the indexes below n, sorted. Equal ones stay in their order.
+func Order(n int, compare func(i, j int) int) []int {
+	list := Indexes(n)
+	slices.SortFunc(list, func(i, j int) int { return cmp.Or(compare(i, j), cmp.Compare(i, j)) })
+	return list
+}
 
 // Sort sorts numbers by radix, which for thousands of values is several times as fast
 // as comparing them. It leaves NaN at either end.

@@ -86,11 +86,7 @@ func (m Memory) Reader(columns []int) (Reader, error) {
 // Copy reads a whole table into memory.
 func Copy(t Table) (Memory, error) {
 	m := Memory{Header: t.Columns(), Cells: dense.New(t.Rows(), len(t.Columns()))}
-	all := make([]int, len(m.Header))
-	for j := range all {
-		all[j] = j
-	}
-	read, err := t.Reader(all)
+	read, err := t.Reader(dense.Indexes(len(m.Header)))
 	if err != nil {
 		return m, err
 	}

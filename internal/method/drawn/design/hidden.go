@@ -101,7 +101,7 @@ func (h Hidden) accumulate(sums *Sums, b survey.Block) {
 	}
 }
 
-// Split deals this rank's rows into parts, and returns their designs. Rows that
+// Split divides this rank's rows into parts, and returns their designs. Rows that
 // are not in memory are read once.
 func (h Hidden) Split(ctx context.Context, n int, assign survey.Assigner) ([]Design, error) {
 	sets, parts := h.Partition(n, assign), make([]Design, n)
