@@ -43,8 +43,8 @@ type row struct {
 }
 
 func (f *fit) newDesign(terms []*term) *design {
-	d := &design{fit: f, terms: terms, rows: make([]row, 0, len(f.order))}
-	var count int
+	d := &design{fit: f, terms: terms, rows: make([]row, len(f.order))}
+	counts, all := make([]int, len(f.order)), 0
 	for _, t := range terms {
 		slots := make([]int32, len(t.Keys))
 		for k, rows := range t.Rows {
@@ -54,36 +54,52 @@ func (f *fit) newDesign(terms []*term) *design {
 				d.size++
 			}
 		}
-		d.slots, count = append(d.slots, slots), count+len(t.inputs)
+		for i := range counts {
+			lo, hi := t.span(i)
+			counts[i] += hi - lo
+		}
+		d.slots, all = append(d.slots, slots), all+len(t.inputs)
 	}
-	entries := make([]entry, 0, count)
-	places := make([]int, d.size) // after each slot's latest entry
-	for _, i := range f.order {
-		first := len(entries)
-		var shared, lone float32
-		for n, t := range terms {
-			inputs, factor := t.row(i)
-			for _, k := range inputs {
-				if k < 0 {
-					continue
-				}
-				switch slot, value := d.slots[n][k], factor*t.sizes[k]; {
-				case slot < 0:
-					lone += value * value
-				case places[slot] > first: // the row has the word again
-					entries[places[slot]-1].value += value
-				default:
-					entries = append(entries, entry{uint32(slot), value})
-					places[slot] = len(entries)
-				}
-			}
+	room := make([]entry, all)
+	for place, i := range f.order {
+		d.rows[place] = row{entries: room[:0:counts[i]], share: f.shares[i], fold: int32(f.Folds[i])}
+		room = room[counts[i]:]
+	}
+	for n := range terms { // one at a time, so that its tables stay in the cache
+		d.addEntries(n)
+	}
+	for place := range d.rows {
+		r := &d.rows[place]
+		for _, e := range r.entries {
+			r.shared += e.value * e.value
 		}
-		for _, e := range entries[first:] {
-			shared += e.value * e.value
-		}
-		d.rows = append(d.rows, row{entries[first:], shared, lone, f.shares[i], int32(f.Folds[i])})
 	}
 	return d
+}
+
+// addEntries appends the inputs of term n to each row.
+func (d *design) addEntries(n int) {
+	t, slots := d.terms[n], d.slots[n]
+	latest := make([]int32, len(slots)) // the place of each input among the entries of the last row that had it
+	for place, i := range d.order {
+		r := &d.rows[place]
+		inputs, factor := t.row(i)
+		first := int32(len(r.entries))
+		for _, k := range inputs {
+			if k < 0 {
+				continue
+			}
+			switch slot, value, at := slots[k], factor*t.sizes[k], latest[k]; {
+			case slot < 0:
+				r.lone += value * value
+			case first <= at && int(at) < len(r.entries) && r.entries[at].slot == uint32(slot): // the row has the word again
+				r.entries[at].value += value
+			default:
+				latest[k] = int32(len(r.entries))
+				r.entries = append(r.entries, entry{uint32(slot), value})
+			}
+		}
+	}
 }
 
 // A ridge is the regression of one output on a design, for all lanes. It is solved by the dual
