@@ -76,6 +76,19 @@ func TestLinksLearnLinearRelations(t *testing.T) {
 	}
 }
 
+// Neither the links alone nor the scouts' errors show the gain here.
+func TestLinksOfManyColumnsBesideALargeStep(t *testing.T) {
+	target := func(x []float64) float64 { return floats.Sum(x[1:]) + math.Copysign(2, math.Abs(x[0])-0.7) }
+	rows := normalRows(1200, 31, 1, target)
+	for i, x := range rows[0].numbers { // four values, so that the layer can learn the step exactly
+		rows[0].numbers[i] = math.Copysign(1.5+math.Copysign(0.5, math.Abs(x)-0.7), x)
+	}
+	e := fit(t, smallRegressor(), rows.slice(0, 900).grid())
+	if got := rmse(t, e, rows.slice(900, 1200)); len(e.Model().Spec().Links.Features) < 30 || got > 0.15 {
+		t.Errorf("the error is %v, with links from %q", got, e.Model().Spec().Links.Features)
+	}
+}
+
 func TestLinksGiveLogOdds(t *testing.T) {
 	rows := func(seed uint64) frame {
 		f := normalRows(300, 3, seed, gap)

@@ -218,6 +218,28 @@ func TestPairsOfCodesAreLearnt(t *testing.T) {
 	wantRMSE(t, fit(t, smallRefined(), gridOf(t, rows[:1200])), gridOf(t, rows[1200:]), 0.2)
 }
 
+func TestLetterCaseCountsOnlyWhereItTellsCodesApart(t *testing.T) {
+	type visit struct {
+		Account, Town string
+		Y             float64
+	}
+	random, rows := rand.New(rand.NewPCG(1, 2)), make([]visit, 1200)
+	for i := range rows {
+		account, town := random.IntN(60), random.IntN(50)
+		rows[i] = visit{
+			fmt.Sprintf("x%dQ%c", account/2, "aA"[account%2]), fmt.Sprint([]string{"town", "Town", "TOWN"}[i%3], town),
+			effectOf(account) + effectOf(100+town) + random.NormFloat64()/10,
+		}
+	}
+	e := fit(t, smallRefined(), gridOf(t, rows[:1000]))
+	wantRMSE(t, e, gridOf(t, rows[1000:]), 0.2)
+	loaded, err := sparsemodel.Read(bytes.NewReader(file(t, e)))
+	check(t, err)
+	if cased := loaded.Spec().Lexicon.Cased; !slices.Equal(cased, []string{"Account"}) {
+		t.Errorf("letter case counts in %q", cased)
+	}
+}
+
 // A word that only names a row's subject, or its period, says nothing of another.
 func TestScoresFollowGroupsAndTime(t *testing.T) {
 	type visit struct {

@@ -15,7 +15,7 @@ var knownParts = []string{
 	"Features.Name", "Features.Categories", "Features.Fill", "Features.Offset", "Features.Scale",
 	"Features.TailCentre", "Features.TailScale", "Features.TailLow", "Features.TailHigh", "Features.MarksMissing",
 	"Features.Tables.Of", "Features.Tables.Knots", "NonNegative", "Monotone", "Levels", "LogLink", "Exposure", "Positive", "Threshold",
-	"Lexicon.Terms.Features", "Lexicon.Terms.Words", "Lexicon.Terms.Keys", "Lexicon.Terms.Width", "Lexicon.Terms.Weights", "Lexicon.Scores",
+	"Lexicon.Terms.Features", "Lexicon.Terms.Words", "Lexicon.Terms.Keys", "Lexicon.Terms.Width", "Lexicon.Terms.Weights", "Lexicon.Scores", "Lexicon.Cased",
 	"Links.Features", "Links.Centres", "Links.Needed", "Links.Weights", "Links.Low", "Links.High",
 	"Reading.Missing", "Reading.DecimalComma", "Reading.Dates",
 	"Activation", "Degree", "InputWeights", "Biases", "OutputWeights", "Intercept",

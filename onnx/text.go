@@ -35,9 +35,13 @@ func (g *graph) withScores(spec sparsemodel.Spec, cells []value) []value {
 		case len(f.Categories) == 0:
 			keys[f.Name] = g.numberKey(cells[j])
 		default:
-			folded[f.Name] = g.fold(cells[j], cell.Readings(spec.Reading).Of(f.Name))
-			keys[f.Name] = g.valueKey(folded[f.Name])
-			cells[j] = g.listed(f.Categories, cells[j], keys[f.Name])
+			texts, cased := g.markMissing(cells[j], cell.Readings(spec.Reading).Of(f.Name)), slices.Contains(l.Cased, f.Name)
+			folded[f.Name] = g.fold(texts)
+			if !cased {
+				texts = folded[f.Name]
+			}
+			keys[f.Name] = g.valueKey(texts)
+			cells[j] = g.listed(f.Categories, cased, cells[j], keys[f.Name])
 		}
 	}
 	var sums []value
@@ -62,9 +66,9 @@ func (g *graph) withScores(spec sparsemodel.Spec, cells []value) []value {
 	return cells
 }
 
-// fold returns a vector of texts in lower case, with "?" for a missing one. It has one more text
-// at its end, since the operators on texts refuse an input without any words.
-func (g *graph) fold(texts value, reading cell.Reading) value {
+// markMissing returns a vector of texts with "?" for a missing one. It has one more text at its
+// end, since the operators on texts refuse an input without any words.
+func (g *graph) markMissing(texts value, reading cell.Reading) value {
 	missing := map[string]int{}
 	for _, word := range slices.Concat(commonWords, []string{"#N/A", "<NA>", "NaT"}, reading.Missing) {
 		for _, text := range spellings(toUTF8(word)) {
@@ -74,15 +78,19 @@ func (g *graph) fold(texts value, reading cell.Reading) value {
 		}
 	}
 	texts = g.op("Where", g.cast(g.indexOf(missing, 0, texts), boolType), g.strings([]string{cell.Unknown}), texts)
-	texts = g.node("", "Concat", []value{texts, g.strings([]string{"a"})}, intAttribute("axis", 0))
+	return g.node("", "Concat", []value{texts, g.strings([]string{"a"})}, intAttribute("axis", 0))
+}
+
+// fold returns texts in lower case.
+func (g *graph) fold(texts value) value {
 	return g.node("", "StringNormalizer", []value{texts},
 		stringAttribute("case_change_action", "LOWER"), intAttribute("is_case_sensitive", 1), stringAttribute("locale", "C.UTF-8"))
 }
 
-// hashedTokens returns the hashes of the tokens of folded texts, rows × at most so many. Short
+// hashedTokens returns the hashes of the tokens of texts, rows × at most so many. Short
 // rows are filled up with the hash of pad.
-func (g *graph) hashedTokens(folded value, rule message, pad string, most int) value {
-	tokens := g.node(runtimeDomain, "Tokenizer", []value{folded}, rule, intAttribute("mark", 0), intAttribute("mincharnum", 1), stringAttribute("pad_value", pad))
+func (g *graph) hashedTokens(texts value, rule message, pad string, most int) value {
+	tokens := g.node(runtimeDomain, "Tokenizer", []value{texts}, rule, intAttribute("mark", 0), intAttribute("mincharnum", 1), stringAttribute("pad_value", pad))
 	return g.op("Slice", g.hash(tokens), g.integers(0, 0), g.integers(-1, most))
 }
 
@@ -91,9 +99,9 @@ func (g *graph) hash(v value) value {
 }
 
 // valueKey returns a vector of the keys of whole texts, less their padding and a final ".0".
-func (g *graph) valueKey(folded value) value {
+func (g *graph) valueKey(texts value) value {
 	ends := stringsAttribute("separators", []string{`^[\s\p{Z}]+`, `\.0[\s\p{Z}]*$|[\s\p{Z}]+$`})
-	return g.op("Squeeze", g.hashedTokens(folded, ends, cell.Unknown, 1), g.integers(1))
+	return g.op("Squeeze", g.hashedTokens(texts, ends, cell.Unknown, 1), g.integers(1))
 }
 
 // numberKey returns a vector of the keys of numbers.
@@ -116,10 +124,10 @@ func (g *graph) pair(first, second value) value {
 
 // listed returns the index of each text among the categories: that of the same text, or else of
 // the same key, or else their number.
-func (g *graph) listed(categories []string, texts, keys value) value {
+func (g *graph) listed(categories []string, cased bool, texts, keys value) value {
 	byText, byKey := map[string]int{}, map[uint32]int{}
 	for k, category := range categories {
-		byText[toUTF8(category)], byKey[lexicon.CategoryKey(category)] = k, k
+		byText[toUTF8(category)], byKey[lexicon.CategoryKey(category, cased)] = k, k
 	}
 	sorted := slices.Sorted(maps.Keys(byKey))
 	indexes := make([]int, len(sorted))

@@ -15,8 +15,9 @@ import (
 // A Lexicon turns the texts and codes of a row into scores, which are the cells of a spec's last
 // features. Its fields are
 //
-//	Terms  []Term  // each has some sums, which are numbered through
-//	Scores [][]int // the sums that add up to each score
+//	Terms  []Term   // each has some sums, which are numbered through
+//	Scores [][]int  // the sums that add up to each score
+//	Cased  []string // the features whose values are told apart by letter case
 type Lexicon = lexicon.Lexicon
 
 // A Term has a weight for each key of a kind of token, and each of its sums. Its fields are

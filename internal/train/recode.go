@@ -21,6 +21,7 @@ type treatment struct {
 	// scored makes a text missing unless it is listed.
 	scored bool
 	listed words.Vocabulary
+	cased  bool // letter case tells the keys apart
 }
 
 // A recoding changes the tables of an input.
@@ -84,10 +85,10 @@ func (c *recoding) view(t table.Table, first int) (table.Table, error) {
 			for _, text := range column.Categories {
 				c.bytes += float64(len(text)) * float64(t.Rows()) / float64(len(column.Categories))
 			}
-			codes = keysOf(column)
+			codes = keysOf(column, false)
 			column.Categorical, column.Categories, column.Reading.Quantity = false, nil, true
 		case treat.scored:
-			codes, column.Categories = listOnly(column, treat.listed)
+			codes, column.Categories = listOnly(column, treat)
 		}
 		column.Reading.ExtraColumns = column.Reading.ExtraColumns || extra
 		column.Reading.Content = cell.Unsettled
@@ -102,10 +103,14 @@ func (c *recoding) view(t table.Table, first int) (table.Table, error) {
 }
 
 // keysOf returns the key of each of a column's categories.
-func keysOf(c table.Column) []float64 {
+func keysOf(c table.Column, cased bool) []float64 {
 	keys := make([]float64, len(c.Categories))
 	var tokens lexicon.Tokenizer
 	for k, text := range c.Categories {
+		if cased {
+			keys[k] = float64(lexicon.CasedKey(text))
+			continue
+		}
 		tokens.Set(text)
 		keys[k] = float64(tokens.Value())
 	}
@@ -114,10 +119,10 @@ func keysOf(c table.Column) []float64 {
 
 // listOnly returns a column's listed categories, after the one that stands for all others, and
 // the index among those for each of its own.
-func listOnly(c table.Column, listed words.Vocabulary) (codes []float64, categories []string) {
-	codes, categories = keysOf(c), []string{cell.Unknown}
+func listOnly(c table.Column, treat treatment) (codes []float64, categories []string) {
+	codes, categories = keysOf(c, treat.cased), []string{cell.Unknown}
 	for k, text := range c.Categories {
-		if listed.RowsOf(uint32(codes[k])) == 0 || c.Reading.MeansMissing(text) {
+		if treat.listed.RowsOf(uint32(codes[k])) == 0 || c.Reading.MeansMissing(text) {
 			codes[k] = 0
 			continue
 		}

@@ -115,7 +115,7 @@ func (r *run) learnWords(given survey.Input, changes *recoding, columns []openCo
 	}
 	var tried []treatment
 	for _, c := range columns {
-		values, err := words.NewVocabulary(job.Pool, c.Values)
+		values, err := c.Vocabulary(job.Pool)
 		if err != nil {
 			return err
 		}
@@ -128,7 +128,7 @@ func (r *run) learnWords(given survey.Input, changes *recoding, columns []openCo
 			continue
 		}
 		c.Flagged = !ids && !c.numeric
-		job.Columns, tried = append(job.Columns, c.Column), append(tried, treatment{scored: true, listed: r.listed(values)})
+		job.Columns, tried = append(job.Columns, c.Column), append(tried, treatment{scored: true, cased: c.Cased, listed: r.listed(values)})
 	}
 	if len(job.Columns) == 0 {
 		return nil

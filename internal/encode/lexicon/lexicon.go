@@ -16,6 +16,7 @@ import (
 type Lexicon struct {
 	Terms  []Term
 	Scores [][]int
+	Cased  []string
 }
 
 // A Term has the weights of one kind of token.
@@ -33,7 +34,7 @@ func WordFactor(keys int) float64 { return 1 / math.Sqrt(float64(max(keys, 1))) 
 
 // Clone returns a deep copy.
 func (l Lexicon) Clone() Lexicon {
-	l.Terms, l.Scores = slices.Clone(l.Terms), slices.Clone(l.Scores)
+	l.Terms, l.Scores, l.Cased = slices.Clone(l.Terms), slices.Clone(l.Scores), slices.Clone(l.Cased)
 	for i := range l.Terms {
 		t := &l.Terms[i]
 		t.Features, t.Keys, t.Weights = slices.Clone(t.Features), slices.Clone(t.Keys), slices.Clone(t.Weights)
@@ -90,6 +91,7 @@ func (l *Lexicon) Layout(c *wire.Codec) {
 		LayoutPacked(c, &t.Weights)
 	})
 	wire.List(c, &l.Scores, 1, c.Ints)
+	c.Strings(&l.Cased)
 }
 
 // LayoutPacked visits a list as the string of its bytes. Where those are not whole elements it

@@ -46,10 +46,10 @@ func TestWordsOfAnyScript(t *testing.T) {
 }
 
 func TestSpellingsOfACodeShareItsKey(t *testing.T) {
-	if a, b, c := CategoryKey("7123"), CategoryKey(" 7123.0 "), CategoryKey("71230"); a != b || a == c {
+	if a, b, c := CategoryKey("7123", false), CategoryKey(" 7123.0 ", false), CategoryKey("71230", false); a != b || a == c {
 		t.Errorf("the keys are %d, %d and %d; want only the first two equal", a, b, c)
 	}
-	if Number(0) != Number(math.Copysign(0, -1)) || Number(math.NaN()) != CategoryKey("") {
+	if Number(0) != Number(math.Copysign(0, -1)) || Number(math.NaN()) != CategoryKey("", false) {
 		t.Error("−0 is not 0, or NaN is not a blank")
 	}
 }
@@ -95,9 +95,9 @@ func TestIndexFindsWhatASearchDoes(t *testing.T) {
 func sample() (Lexicon, []Feature) {
 	return Lexicon{
 		Terms: []Term{
-			{Features: []string{"text"}, Words: true, Keys: []uint32{CategoryKey("good")}, Width: 1, Weights: []float32{3}},
-			{Features: []string{"text"}, Keys: []uint32{CategoryKey("ok")}, Width: 1, Weights: []float32{10}},
-			{Features: []string{"text", "code"}, Keys: []uint32{Pair(CategoryKey("ok"), Number(7))}, Width: 1, Weights: []float32{100}},
+			{Features: []string{"text"}, Words: true, Keys: []uint32{CategoryKey("good", false)}, Width: 1, Weights: []float32{3}},
+			{Features: []string{"text"}, Keys: []uint32{CategoryKey("ok", false)}, Width: 1, Weights: []float32{10}},
+			{Features: []string{"text", "code"}, Keys: []uint32{Pair(CategoryKey("ok", false), Number(7))}, Width: 1, Weights: []float32{100}},
 		},
 		Scores: [][]int{{0, 1, 2}},
 	}, []Feature{{Name: "text", Categories: []string{"?", "Good"}}, {Name: "code"}}

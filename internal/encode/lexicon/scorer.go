@@ -42,6 +42,7 @@ type term struct {
 type source struct {
 	Feature
 	position int
+	cased    bool
 	keys     []uint32       // of each category
 	byText   map[string]int // the categories
 	byKey    map[uint32]int
@@ -79,7 +80,7 @@ func NewScorer(l Lexicon, features []Feature) (*Scorer, error) {
 				return nil, fmt.Errorf("a term reads %q, which is no feature", name)
 			}
 			if s.sources[j] == nil {
-				s.sources[j] = newSource(features[j], j)
+				s.sources[j] = newSource(features[j], j, slices.Contains(l.Cased, name))
 				s.scored = append(s.scored, s.sources[j])
 			}
 			t.sources = append(t.sources, s.sources[j])
@@ -92,10 +93,10 @@ func NewScorer(l Lexicon, features []Feature) (*Scorer, error) {
 	return s, nil
 }
 
-func newSource(f Feature, position int) *source {
-	s := &source{Feature: f, position: position, byText: map[string]int{}, byKey: map[uint32]int{}}
+func newSource(f Feature, position int, cased bool) *source {
+	s := &source{Feature: f, position: position, cased: cased, byText: map[string]int{}, byKey: map[uint32]int{}}
 	for k, category := range f.Categories {
-		key := CategoryKey(category)
+		key := CategoryKey(category, cased)
 		s.keys, s.byText[category], s.byKey[key] = append(s.keys, key), k, k
 	}
 	return s
@@ -190,6 +191,9 @@ func (s *Scorer) Read(dst []float64, feature int, text string, reading *cell.Rea
 	defer s.scratch.Put(work)
 	work.Set(text)
 	key := work.Value()
+	if f.cased {
+		key = CasedKey(text)
+	}
 	if k, ok := f.byKey[key]; ok {
 		return float64(k), false
 	}

@@ -77,10 +77,18 @@ func (t *Tokenizer) Set(text string) {
 // takes it for a number.
 func (t *Tokenizer) Value() uint32 { return murmur(bytes.TrimSuffix(t.folded, []byte(".0"))) }
 
+// CasedKey is [Tokenizer.Value] for a code whose letter case counts.
+func CasedKey(text string) uint32 {
+	return murmur([]byte(strings.TrimSuffix(strings.TrimSpace(text), ".0")))
+}
+
 // CategoryKey returns the key of a category's whole text.
-func CategoryKey(category string) uint32 {
-	if category == "" { // golearn's loader keeps blanks as they are
+func CategoryKey(category string, cased bool) uint32 {
+	switch {
+	case category == "": // golearn's loader keeps blanks as they are
 		return Missing
+	case cased:
+		return CasedKey(category)
 	}
 	var t Tokenizer
 	t.Set(category)

@@ -76,8 +76,9 @@ func (f *fit) withLinks() (*fit, error) {
 	return linked, nil
 }
 
-// promise reports whether links might lower the scouts' losses: if they do so alone, or if the
-// scouts' errors are linear in the cells. It also returns the size of what the links leave of the targets, as a share.
+// promise reports whether links might lower the scouts' losses: if they do so alone, if the
+// scouts' errors are linear in the cells, or if those errors are small enough to be the blur of a
+// linear part. It also returns the size of what the links leave of the targets, as a share.
 func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover float64, promising bool, err error) {
 	alone, err := f.compare(scouts, f.heldLosses(f.trials, func(k int) dense.Matrix { return f.linkScores(links[k], f.trials[k].Held) }))
 	if err != nil {
@@ -100,7 +101,10 @@ func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover f
 		}
 	}
 	corrected, err := f.compare(before, after)
-	promising = alone.gains(leastLinkGain) || corrected.gains(leastLinkGain)
+	// Ramps leave up to a percent of what many linear columns explain, whatever else the layer learns.
+	const manyColumns, blurredShare = 10, 0.04
+	blurred := len(links[0].Columns) >= manyColumns && alone.before < blurredShare*(constant.after-alone.after)
+	promising = alone.gains(leastLinkGain) || corrected.gains(leastLinkGain) || blurred && f.additive()
 	if !f.additive() {
 		return 1, promising, err
 	}

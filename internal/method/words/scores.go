@@ -83,6 +83,11 @@ func (f *fit) regressed(name string, terms []*term) []score {
 // result returns the lexicon of some terms and their scores.
 func (f *fit) result(terms []*term, scores []score) *Result {
 	r := &Result{Scored: f.scored(terms), Cells: dense.New(len(f.shares), len(scores))}
+	for c, column := range f.Columns {
+		if column.Cased && r.Scored[c] {
+			r.Lexicon.Cased = append(r.Lexicon.Cased, column.Name)
+		}
+	}
 	numbers := map[*sum]int{}
 	for _, t := range terms {
 		kept := lexicon.Term{Words: t.words, Keys: t.Keys, Width: len(t.sums), Weights: make([]float32, len(t.Keys)*len(t.sums))}

@@ -30,11 +30,7 @@ func (t tokens) span(row int) (lo, hi int) {
 	return int(t.starts[row]), int(t.starts[row+1])
 }
 
-// NewVocabulary returns that of one key for each row of the ranks' samples.
-func NewVocabulary(pool *survey.Pool, keys []uint32) (Vocabulary, error) {
-	return newVocabulary(pool, tokens{keys: keys})
-}
-
+// newVocabulary returns that of the tokens of the ranks' samples.
 func newVocabulary(pool *survey.Pool, t tokens) (Vocabulary, error) {
 	sent := slices.Clone(slices.Compact(sortKeys(t.keys)))
 	all := sent

@@ -26,6 +26,8 @@ type Column struct {
 	// Values has the key of each cell, and Texts its text. Numbers have none.
 	Values []uint32
 	Texts  []string
+	// Cased tells that those are the keys of the texts as written, and not in lower case.
+	Cased bool
 	// Named has its words read however few they are, and Needed has it scored even if
 	// held-out rows do not gain by it.
 	Named, Needed bool

@@ -23,7 +23,7 @@ func newJob(t *testing.T, rows int) Job {
 	for i := range rows {
 		words := random.Perm(60)[:3]
 		cell := fmt.Sprint(words)
-		text.Texts, text.Values = append(text.Texts, cell), append(text.Values, lexicon.CategoryKey(cell))
+		text.Texts, text.Values = append(text.Texts, cell), append(text.Values, lexicon.CategoryKey(cell, false))
 		b.T.Data[i] = float64(len(slices.DeleteFunc(words, func(w int) bool { return w >= 5 }))) + random.NormFloat64()/10
 		b.W, folds = append(b.W, 1+float64(i%3)), append(folds, i%Folds)
 	}
