@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/golearnelm/elm/internal/data/cell"
@@ -40,11 +41,7 @@ func checksum(t table.Table, rows []int) (sum uint64, err error) {
 			if err := read(cells, i); err != nil {
 				return err
 			}
-			var row uint64
-			for j, v := range cells {
-				row += h[j].of(v)
-			}
-			sum += mix(row)
+			sum += h.of(cells)
 		}
 		sums[part] = sum
 		return nil
@@ -56,6 +53,14 @@ func checksum(t table.Table, rows []int) (sum uint64, err error) {
 }
 
 type rowHasher []columnHasher
+
+func (h rowHasher) of(cells []float64) uint64 {
+	var row uint64
+	for j, v := range cells {
+		row += h[j].of(v)
+	}
+	return mix(row)
+}
 
 // ofFilled is the checksum of sparse rows. An omitted cell is a column's first category.
 func (h rowHasher) ofFilled(cells *csr.Matrix, rows []int) (sum uint64) {
@@ -79,32 +84,30 @@ type columnHasher struct {
 }
 
 func newColumnHasher(c table.Column) columnHasher {
-	h := columnHasher{name: hashText(c.Name)}
+	h := columnHasher{name: mix(hashText(c.Name)) | 1}
 	for _, text := range c.Categories {
 		if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") { // as each format spells them
 			text = strings.ToLower(text)
 		}
-		hash := hashText(text)
+		hash := mix(h.name ^ hashText(text))
 		if text == cell.Unknown {
-			hash = blankHash
+			hash = h.name
 		}
-		h.categories = append(h.categories, mix(h.name^hash))
+		h.categories = append(h.categories, hash)
 	}
 	return h
 }
 
-const blankHash = math.MaxUint64
-
+// of hashes a cell. A blank has the hash of the column's name.
 func (h *columnHasher) of(v float64) uint64 {
-	switch {
-	case v >= 0 && v < float64(len(h.categories)):
-		return h.categories[int(v)]
-	case v == 0:
-		return 0
-	case math.IsNaN(v):
-		return mix(h.name ^ blankHash)
+	if math.IsNaN(v) {
+		return h.name
 	}
-	return mix(h.name ^ math.Float64bits(v))
+	if uint(int(v)) < uint(len(h.categories)) {
+		return h.categories[int(v)]
+	}
+	high, low := bits.Mul64(h.name, math.Float64bits(v+0)) // Adding 0 turns −0 into 0.
+	return high ^ low
 }
 
 // hashText is 64-bit FNV-1a.

@@ -37,10 +37,10 @@ type rawRow struct {
 }
 
 const (
-	// DigestRows show a change in a few percent of the rows. Wide tables get fewer, so that the
-	// sample has at most digestCells.
-	DigestRows  = 4096
-	digestCells = 1 << 19
+	// digestRows show a change in a few percent of the rows. Wide tables get fewer, so that the
+	// sample has at most digestCells and costs a fit little, but they get leastDigestRows.
+	digestRows, leastDigestRows = 4096, 256
+	digestCells                 = 1 << 18
 	// MaxSampledColumns is the width past which there is no sample.
 	MaxSampledColumns = 4096
 )
@@ -89,7 +89,7 @@ func (d *Digest) add(t table.Table) error {
 	if d.header == nil {
 		d.header = t.Columns()
 		if width := len(d.header); width <= MaxSampledColumns {
-			d.limit = min(DigestRows, digestCells/width)
+			d.limit = min(digestRows, max(digestCells/width, leastDigestRows))
 		}
 	}
 	weights, err := d.in.labeller(t, nil, d.read)
@@ -135,22 +135,35 @@ func (d *Digest) offer(t table.Table, rows []int) error {
 		positions[j] = max(positions[j], 0) // A column that a later table lacks is no feature.
 	}
 	read, err := t.Reader(positions)
-	for slot := 0; slot < d.limit && err == nil; slot++ {
-		if chosen[slot] < 0 {
-			continue
-		}
-		if slot == len(d.sample) {
-			d.sample = append(d.sample, rawRow{cells: make([]float64, len(positions))})
-		}
-		row := &d.sample[slot]
-		row.texts, err = row.texts[:0], read(row.cells, chosen[slot])
-		for j, v := range row.cells {
-			if d.header[j].Categorical {
-				row.texts = append(row.texts, textOf(&columns[positions[j]], v))
-			}
+	if err != nil {
+		return err
+	}
+	var categorical []int
+	for j, c := range d.header {
+		if c.Categorical {
+			categorical = append(categorical, j)
 		}
 	}
-	return err
+	added := dense.New(min(d.rows, d.limit)-len(d.sample), len(positions))
+	for i := range added.Rows {
+		d.sample = append(d.sample, rawRow{cells: dense.Row(added, i)})
+	}
+	return table.Chunks(len(d.sample), 256, func(_, lo, hi int) error {
+		for slot := lo; slot < hi; slot++ {
+			if chosen[slot] < 0 {
+				continue
+			}
+			row := &d.sample[slot]
+			if err := read(row.cells, chosen[slot]); err != nil {
+				return err
+			}
+			row.texts = row.texts[:0]
+			for _, j := range categorical {
+				row.texts = append(row.texts, textOf(&columns[positions[j]], row.cells[j]))
+			}
+		}
+		return nil
+	})
 }
 
 func textOf(c *table.Column, v float64) string {
@@ -163,12 +176,11 @@ func textOf(c *table.Column, v float64) string {
 // Columns returns those of the data.
 func (d *Digest) Columns() []table.Column { return d.header }
 
-// Sample returns the sampled rows, or at most the given share of the most that it may have.
+// Sample returns the sampled rows in a random order, or at most the given share of the most that
+// it may have.
 func (d *Digest) Sample(share float64) table.Table {
-	rows := d.sample
-	if n := int(math.Ceil(share * float64(d.limit))); n < len(rows) {
-		rows = dense.Pick(rows, d.random.Perm(len(rows))[:n])
-	}
+	n := min(int(math.Ceil(share*float64(d.limit))), len(d.sample))
+	rows := dense.Pick(d.sample, d.random.Perm(len(d.sample))[:n])
 	m, next := table.Memory{Header: slices.Clone(d.header), Cells: dense.New(len(rows), len(d.header))}, 0
 	for i, row := range rows {
 		copy(dense.Row(m.Cells, i), row.cells)

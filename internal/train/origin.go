@@ -76,11 +76,16 @@ func (r *run) modelWithBaseline(a *assembler, c *candidate) (*sparsemodel.Model,
 	return a.model(c)
 }
 
+// predictedRows, for each rank, show the large shift that counts as drift in the predictions.
+// More would be a tenth of the time of a fit with fixed settings.
+const predictedRows = 512
+
 // baseline counts the digest's sample as a model reads and predicts it. The bins are rank 0's,
 // so the ranks share nothing else but counts.
 func (r *run) baseline(m *sparsemodel.Model) (b drift.Baseline, err error) {
-	sample := r.digest.Sample(float64(r.survey.Rows) / float64(r.survey.Total))
-	cells, categories, err := watchedCells(m, sample)
+	share := float64(r.survey.Rows) / float64(r.survey.Total)
+	sample, predicted := r.digest.Sample(share), int(math.Ceil(share*float64(predictedRows*r.Input.Group.Size())))
+	cells, categories, err := watchedCells(m, sample, min(predicted, sample.Rows()))
 	if err != nil {
 		return b, err
 	}
@@ -102,47 +107,60 @@ func (r *run) baseline(m *sparsemodel.Model) (b drift.Baseline, err error) {
 }
 
 // watchedCells returns the cells of some rows in each column of a baseline, and its categories.
-func watchedCells(m *sparsemodel.Model, t table.Table) (cells [][]float64, categories [][]string, err error) {
+// Only so many of the first rows are predicted.
+func watchedCells(m *sparsemodel.Model, t table.Table, predicted int) (cells [][]float64, categories [][]string, err error) {
 	columns, classes := Columns(m), m.Classes()
 	for _, c := range columns {
-		categories = append(categories, c.Categories)
+		categories, cells = append(categories, c.Categories), append(cells, make([]float64, t.Rows()))
 	}
 	if len(classes) > 2 {
 		categories = append(categories, classes)
 	} else {
 		categories = append(categories, make([][]string, m.Outputs())...)
 	}
-	cells = make([][]float64, len(categories))
-	for j := range cells {
-		cells[j] = make([]float64, t.Rows())
+	for len(cells) < len(categories) {
+		cells = append(cells, slices.Repeat([]float64{math.NaN()}, predicted))
 	}
 	read, err := table.Select(t, columns)
 	if err != nil {
 		return nil, nil, err
 	}
-	return cells, categories, table.Chunks(t.Rows(), 256, func(_, lo, hi int) error {
+	return cells, categories, table.Chunks(t.Rows(), 128, func(_, lo, hi int) error {
 		rows := dense.New(hi-lo, m.Width())
 		for i := range rows.Rows {
 			if err := read(dense.Row(rows, i), lo+i); err != nil {
 				return err
 			}
 		}
-		scores, refusal := m.BatchScores(dense.Wrap(rows))
-		for i := range rows.Rows {
-			// A row that the model refuses must not cost the fit. Its predictions are blank.
-			predicted := slices.Repeat([]float64{math.NaN()}, len(cells)-len(columns))
-			if refusal == nil {
-				predicted = drift.Predicted(scores.RawRowView(i), len(classes))
+		for j := range columns {
+			column, scored := cells[j][lo:hi], m.Scored(j)
+			for i := range column {
+				column[i] = rows.Data[i*rows.Stride+j]
+				if scored {
+					column[i] = drift.Cell(m, j, column[i])
+				}
 			}
-			for j, v := range dense.Row(rows, i)[:len(columns)] {
-				cells[j][lo+i] = drift.Cell(m, j, v)
-			}
-			for k, v := range predicted {
-				cells[len(columns)+k][lo+i] = v
-			}
+		}
+		if n := min(hi, predicted) - lo; n > 0 {
+			storePredictions(cells[len(columns):], lo, m, dense.Over(rows.Data[:n*rows.Stride], n, rows.Cols))
 		}
 		return nil
 	})
+}
+
+// storePredictions writes those of some rows into the columns, from row lo on. Rows that the model
+// refuses must not cost the fit, and are left blank.
+func storePredictions(columns [][]float64, lo int, m *sparsemodel.Model, rows dense.Matrix) {
+	scores, err := m.BatchScores(dense.Wrap(rows))
+	if err != nil {
+		return
+	}
+	classes := len(m.Classes())
+	for i := range rows.Rows {
+		for k, v := range drift.Predicted(scores.RawRowView(i), classes) {
+			columns[k][lo+i] = v
+		}
+	}
 }
 
 // count fills the bins of rank 0 with the cells of all ranks.

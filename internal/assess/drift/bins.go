@@ -38,10 +38,10 @@ type Bins struct {
 	Blank, Unseen float64
 }
 
-// ForNumbers returns empty bins for some cells. Bins hold about equally many,
+// ForNumbers returns empty bins for some cells in a random order. Bins hold about equally many,
 // except that a very common value has its own. No cut is the value of a row.
 func ForNumbers(cells []float64) Bins {
-	sorted := slices.DeleteFunc(slices.Clone(cells), math.IsNaN)
+	sorted := enoughForCuts(cells)
 	if len(sorted) < Step {
 		return Bins{BlankCategory: -1, Counts: make([]float64, 1)}
 	}
@@ -78,6 +78,26 @@ func ForNumbers(cells []float64) Bins {
 	}
 	cuts = slices.Compact(slices.DeleteFunc(cuts, func(c float64) bool { return math.IsInf(c, 0) || math.IsNaN(c) }))
 	return Bins{BlankCategory: -1, Cuts: cuts, Counts: make([]float64, len(cuts)+1)}
+}
+
+// enoughForCuts copies as many of the first numbers as it takes to place the cuts. A column that is
+// mostly one value takes more.
+func enoughForCuts(cells []float64) []float64 {
+	const enoughChanges = 25 * numberBins
+	first, changes := make([]float64, 0, 2*enoughChanges), 0
+	for _, v := range cells {
+		if math.IsNaN(v) {
+			continue
+		}
+		if len(first) > 0 && v != first[len(first)-1] {
+			changes++
+		}
+		first = append(first, v)
+		if changes == enoughChanges {
+			break
+		}
+	}
+	return first
 }
 
 // runs returns the distinct values of a sorted list, and how often each comes.
@@ -144,7 +164,12 @@ func (b *Bins) Add(v float64) {
 	case math.IsNaN(v), b.Categories > 0 && v == float64(b.BlankCategory):
 		b.Blank++
 	case b.Categories == 0:
-		bin, _ := slices.BinarySearch(b.Cuts, v)
+		bin := 0
+		for _, cut := range b.Cuts { // A binary search would mispredict its branches.
+			if cut < v {
+				bin++
+			}
+		}
 		b.Counts[bin]++
 	default:
 		bin, found := slices.BinarySearch(b.Listed, int(min(v, float64(b.Categories))))
