@@ -89,6 +89,8 @@ func (t *table) likelyReading(c *column) *cell.Reading {
 		r.Dates = c.Dates
 	case p.CommonestValue() == profile.Date && p.Count[profile.Date] > p.Patterned && (len(patterns) == 1 || !p.EitherOrder.Found()):
 		r.Dates = patterns[0]
+	case c.dated && p.CommonestValue() == profile.Number && !p.Unix.InPlaceOf(c.offered).IsZero():
+		r.Dates = p.Unix.InPlaceOf(c.offered)
 	case c.dated || p.Patterned > 0:
 		r.Dates = c.offered
 	}

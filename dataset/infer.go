@@ -23,7 +23,7 @@ func (in inference) inferTypes(all columns) error {
 		if err := in.inferKind(c); err != nil {
 			return err
 		}
-		if c.dated && c.offered.IsUTC() {
+		if c.Instants || c.dated && c.offered.IsUTC() {
 			c.Dates = c.Dates.InUTC()
 		}
 	}
@@ -61,8 +61,11 @@ func (in inference) inferKind(c *column) error {
 		return in.strayError(c, p)
 	case usual == profile.Date || !c.Dates.IsZero():
 		return in.inferDates(c)
-	case c.dated && p.Unix.Fit(c.offered):
-		c.kind, c.Dates = Date, c.offered
+	case c.dated && usual == profile.Number && !p.Unix.InPlaceOf(c.offered).IsZero():
+		c.kind, c.Dates = Date, p.Unix.InPlaceOf(c.offered)
+		if !c.offered.IsUnix() {
+			in.notes.Add("%v is read as milliseconds since 1970, with the hours of UTC", c)
+		}
 	case c.Type == layout.Anything && c.role == RoleFeature && usual == profile.Number && !p.Unix.Pattern(c.Name).IsZero():
 		c.kind, c.Dates = Date, p.Unix.Pattern(c.Name)
 		in.notes.Add("%v is read as Unix times; if it has plain numbers, name it in %v", c, advice.Option("numeric"))

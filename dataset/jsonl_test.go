@@ -33,6 +33,23 @@ func TestJSONLines(t *testing.T) {
 	})
 }
 
+// By default, pandas writes dates as milliseconds since 1970.
+func TestDatesInMilliseconds(t *testing.T) {
+	const births = `{"born":-199411200000,"y":1}` + "\n" + `{"born":86400000,"y":2}` + "\n"
+	written := dataset.Schema{Features: []dataset.Field{{Name: "born", DateFormat: "d/M/yyyy"}}, Targets: []dataset.Field{{Name: "y"}}}
+	model := options{dataset.ForModel(written)}
+	checkReadings(t, []reading{
+		{name: "training", text: births, want: "born,y* | 23261,1 | 25570,2", notice: "is read as Unix times"},
+		{name: "for written dates", text: births + `{"born":1709294400000,"y":3}`, options: model,
+			want: "born,y* | 23261,1 | 25570,2 | 45352.5,3", notice: "is read as milliseconds"},
+	})
+	checkRefusals(t, []refusal{
+		{name: "days among them", text: births + `{"born":45352,"y":3}`, options: model, want: "not all dates"},
+		{name: "digits of a date", text: `{"born":202403011200,"y":3}`, options: model, want: "not all dates"},
+		{name: "zeros", text: `{"born":0,"y":3}`, options: model, want: "not all dates"},
+	})
+}
+
 func FuzzJSONLines(f *testing.F) {
 	fuzzFormat(f, dataset.Format("jsonl"), awkwardJSON, `{"":{},"\ud800":""}`)
 }

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/golearnelm/elm/dataset"
+	"github.com/golearnelm/elm/internal/data/grid"
 )
 
 // fakeRows are a database, all of whose queries give these rows. Real drivers take long to
@@ -65,6 +67,21 @@ func TestFromSQL(t *testing.T) {
 		dataset.FromSQL(result.query(t), dataset.Notices(func(n string) { notices = append(notices, n) })))
 	if !slices.Contains(notices, `left out "doc", "tags" (nested)`) || !slices.Contains(notices, `left out "image" (binary)`) {
 		t.Errorf("the notices are %q", notices)
+	}
+}
+
+func TestAnInstantDoesNotDependOnTheDriversZone(t *testing.T) {
+	noon := time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC)
+	for _, zone := range []*time.Location{time.UTC, time.FixedZone("", -6*3600)} {
+		result := &fakeRows{
+			names: []string{"at", "y"}, types: []string{"TIMESTAMPTZ", "INT8"},
+			rows: [][]driver.Value{{noon.In(zone), int64(1)}, {noon.Add(12 * time.Hour).In(zone), int64(0)}},
+		}
+		g, err := dataset.FromSQL(result.query(t))
+		checkGrid(t, "at,y* | 45352.5,1 | 45353,0")(g, err)
+		if columns, err := grid.New(g); err != nil || !columns.Columns()[0].Reading.Dates.IsUTC() {
+			t.Errorf("a model would not know to take later times in UTC: %v", err)
+		}
 	}
 }
 

@@ -94,6 +94,7 @@ type Column struct {
 	Omitted  []byte       // the cell that a sparse row leaves out
 	Declared []string     // the values of a nominal attribute
 	Dates    cell.Pattern // of a date attribute
+	Instants bool         // its times have no zone of their own, so their hours are those of UTC
 	Quoted   bool         // it is a struct's field of strings
 	Opaque   string       // what the column is, such as "nested", if its cells cannot be read
 }

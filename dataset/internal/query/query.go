@@ -59,6 +59,8 @@ type scanner struct {
 	column *layout.Column
 	// What the column's type says of values that a driver gives as integers, floats or text.
 	isBool, isSingle, isNumber bool
+	// isInstant tells that the database keeps no zone, so that a time's is the machine's or the session's.
+	isInstant bool
 }
 
 // newScanner takes the name of the column's type in the database, which may be unknown.
@@ -72,6 +74,8 @@ func newScanner(r *layout.Row, c *layout.Column, typeName string) *scanner {
 		s.isSingle, s.isNumber = true, true
 	case "NUMERIC", "DECIMAL", "NUMBER", "FLOAT", "FLOAT8", "DOUBLE", "REAL":
 		s.isNumber = true
+	case "TIMESTAMPTZ":
+		s.isInstant = true
 	case "JSON", "JSONB", "ARRAY", "RECORD":
 		c.Opaque = layout.Nested
 	case "BYTEA", "BLOB", "MEDIUMBLOB", "LONGBLOB", "BINARY", "VARBINARY":
@@ -110,6 +114,9 @@ func (s *scanner) scanOther(value any) {
 	case bool:
 		s.row.AppendBool(v)
 	case time.Time:
+		if s.isInstant {
+			v, s.column.Instants = v.UTC(), true
+		}
 		s.row.AppendTime(v)
 	case string:
 		s.scanText([]byte(v))
