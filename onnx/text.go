@@ -145,10 +145,7 @@ func (g *graph) indexOfKey(known []uint32, indexes []int, otherwise int, keys va
 
 // weights returns those of each key, along a new last axis. They are 0 for an unknown key.
 func (g *graph) weights(t lexicon.Term, keys value) value {
-	places := make([]int, len(t.Keys))
-	for k := range places {
-		places[k] = k
-	}
+	places := dense.Indexes(len(t.Keys))
 	raw, _ := binary.Append(nil, binary.LittleEndian, slices.Concat(t.Weights, make([]float32, t.Width))) // it fails only for other types
 	table := g.fresh("constant")
 	g.constants = append(g.constants, tensorProto(table, floatType, []int{len(t.Keys) + 1, t.Width}).bytes(9, raw))

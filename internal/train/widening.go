@@ -16,7 +16,7 @@ func (m Refined) widenings(r *run, columns []refine.Column, s *solution, b *back
 		known = m.series.Forecastable(later.X)
 	}
 	for k := range r.schema.Targets {
-		rows, _ := r.heldRows(s.held, k, upTo(s.held.Len()))
+		rows, _ := r.heldRows(s.held, k, dense.Indexes(s.held.Len()))
 		spread, ok, err := interval.Fit(r.ctx, r.Input.Group, rows)
 		if err != nil || !ok {
 			return nil, err
@@ -35,15 +35,6 @@ func (m Refined) widenings(r *run, columns []refine.Column, s *solution, b *back
 		})
 	}
 	return list, nil
-}
-
-// upTo returns the numbers from 0 to n−1.
-func upTo(n int) []int {
-	list := make([]int, n)
-	for i := range list {
-		list[i] = i
-	}
-	return list
 }
 
 // A widened network has intervals that widen past its last date.

@@ -187,16 +187,16 @@ func (r *regression) links() (*Links, error) {
 		l.constants[k] += r.Objective.Outputs[k].Start
 	}
 	if !r.additive() {
-		if err := r.stretch(l); err != nil {
+		if err := r.searchLine(l); err != nil {
 			return nil, err
 		}
 	}
 	return l, r.bound(l)
 }
 
-// stretch multiplies links by the factor, among some, that gives the least loss. Least squares
+// searchLine multiplies links by the factor, among some, that gives the least loss. Least squares
 // finds the direction for log odds or a logarithm, but not the size.
-func (r *regression) stretch(l *Links) error {
+func (r *regression) searchLine(l *Links) error {
 	const first, last = 0.125, 100
 	start, terms := r.startScores(r.rows), r.linkScores(l, r.rows)
 	floats.Sub(terms.Data, start.Data)
