@@ -97,8 +97,8 @@ func randomRotation(ctx context.Context, group parallel.Reducer, a dense.Matrix)
 	if err := group.AllReduce(ctx, total); err != nil {
 		return dense.Matrix{}, err
 	}
-	n, random := int(total[0]), privateRandom(group.Rank(), a)
-	q := dense.New(a.Rows, n)
+	n := int(total[0])
+	q, random := dense.New(a.Rows, n), privateRandom(group.Rank(), n, a)
 	for i := range q.Data {
 		q.Data[i] = random.NormFloat64()
 	}
@@ -136,9 +136,11 @@ func nearIdentity(a dense.Matrix) bool {
 }
 
 // privateRandom returns numbers that are the same in every run, but that no other rank
-// can draw without knowing this one's rows.
-func privateRandom(rank int, a dense.Matrix) *rand.Rand {
-	message := binary.LittleEndian.AppendUint64(make([]byte, 0, 8+8*len(a.Data)), uint64(rank))
+// can draw without knowing this one's rows. They change with the total of rows: the same numbers
+// in two shapes, as in a fold that holds none of this rank's rows, could be found from their products.
+func privateRandom(rank, total int, a dense.Matrix) *rand.Rand {
+	message := binary.LittleEndian.AppendUint64(make([]byte, 0, 16+8*len(a.Data)), uint64(rank))
+	message = binary.LittleEndian.AppendUint64(message, uint64(total))
 	for _, v := range a.Data {
 		message = binary.LittleEndian.AppendUint64(message, math.Float64bits(v))
 	}
