@@ -54,6 +54,9 @@ func (in inference) inferText(c *column) {
 // texts or, by chance, in very few.
 func hasWords(texts *profile.Dictionary) bool {
 	const leastTexts = 4
+	if texts.Full && texts.Size() < 5*leastTexts {
+		return true // so few that fill the dictionary are far too long for IDs
+	}
 	var tokens lexicon.Tokenizer
 	wordsOf, textsWith := map[string][]uint32{}, map[uint32]int{}
 	for text := range texts.Entries {

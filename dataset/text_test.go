@@ -22,6 +22,7 @@ func TestColumnsOfManyValuesAreKeptIfTheyMayHelp(t *testing.T) {
 		"ideographs":            {func(i int) string { return fmt.Sprint("東京", i) }, nil, dataset.RoleFeature},
 		"emoji":                 {func(i int) string { return string([]rune{'😀' + rune(i%80), '🐀' + rune(i/80)}) }, nil, dataset.RoleFeature},
 		"paths":                 {func(i int) string { return fmt.Sprintf("/shop/aisle%d/item%d", i%30, i) }, nil, dataset.RoleFeature},
+		"a huge first text":     {func(i int) string { return fmt.Sprint(strings.Repeat("so ", 100_000*max(1-i, 0)), "long ", i) }, nil, dataset.RoleFeature},
 		"IDs in pieces":         {func(i int) string { return fmt.Sprintf("INV-%04x-%d", i*i*i%65521, i) }, nil, dataset.RoleLeftOut},
 		"numbers named as text": {func(i int) string { return fmt.Sprint(i) }, []dataset.Option{dataset.AsText("x")}, dataset.RoleFeature},
 	} {

@@ -164,7 +164,7 @@ func WithFolds(folds []int) Option { return func(o *options) { o.folds = folds }
 // Every rank of the group calls FitContext with its own rows and the same settings. The
 // ranks exchange sums, and refined ones also some sorted values of each column. All get the
 // same model, bit for bit if they use the same back end; an AVX2 and an AVX-512 rank differ
-// slightly.
+// slightly. Read each rank's file with dataset.Part, or codes that are rare there are left out.
 func Across(group parallel.Reducer) Option { return func(o *options) { o.group = group } }
 
 func collect(list []Option) options {
