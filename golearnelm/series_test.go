@@ -246,3 +246,12 @@ func TestIntervalsWidenWithoutLevelsOnlyWhereLaterRowsNeedIt(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFutureKeepsTheMeanOfTheLastYear(t *testing.T) {
+	r := rand.New(rand.NewPCG(5, 5))
+	m := fit(t, forecaster(), days(t, 730, func(day float64) float64 { return 100 + 10*math.Sin(day/58) + r.NormFloat64() })).Model()
+	spec := m.Spec()
+	slow := slices.IndexFunc(spec.Features[0].Tables, func(table sparsemodel.Table) bool { return table.Of == 0 })
+	knots := spec.Features[0].Tables[slow].Knots
+	wantClose(t, "the days over which the slow table ramps", knots[len(knots)-1]-knots[0], 730-365/2, 0.05)
+}

@@ -35,6 +35,8 @@ const (
 	levelBins = 3
 	// Under a level, the slow ramps are so many years long.
 	levelledYears = 4
+	// Dates of over so many years repeat enough of one to have a mean for the last.
+	leastSlowYears = 1.2
 	// dateTables is the most tables of a date.
 	dateTables = 7
 )
@@ -78,7 +80,14 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 	if c.Levelled {
 		slow = max(int(math.Round(float64(slow)/levelledYears)), 1)
 	}
-	add(calendar.Value, sorted, blur.Knots(slices.Compact(quantiles(sorted, slow)), sorted))
+	knots := quantiles(sorted, slow)
+	if b.numericTargets && !c.Levelled && slices.Contains(cycles, calendar.TimeOfYear) && last-first > leastSlowYears*calendar.Year {
+		// A ramp that ran on to the last date would carry that season's luck into the future.
+		for i := range knots {
+			knots[i] = min(knots[i], last-calendar.Year/2)
+		}
+	}
+	add(calendar.Value, sorted, blur.Knots(slices.Compact(knots), sorted))
 	tables = append(tables, b.addHolidays(c.holidays)...)
 	if c.Levelled && c.Until != nil { // a backtest has no use for a timeline
 		return tables

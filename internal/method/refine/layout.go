@@ -61,7 +61,7 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 	}
 	b := &builder{
 		layout: &layout{Layout: trainer.NewLayout(), rowOf: []uint32{0}},
-		rows:   float64(pool.Sampled), bins: bins(pool.Total, numeric, constants.BinsPerRoot), constants: constants,
+		rows:   float64(pool.Sampled), bins: bins(pool.Total, numeric, constants.BinsPerRoot), constants: constants, numericTargets: numericTargets,
 	}
 	b.levelled = slices.ContainsFunc(columns, func(c Column) bool { return c.Levelled })
 	features := make([]tabled.Feature, len(columns))
@@ -91,6 +91,9 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 // A builder adds tables to a layout, in the encoder's order.
 type builder struct {
 	*layout
+	// numericTargets tells that there are no classes.
+	numericTargets bool
+
 	rows      float64
 	bins      int
 	constants tuning.Constants

@@ -88,6 +88,7 @@ func TestAStraightLineIsContinuedAtAnyStep(t *testing.T) {
 	}{
 		"hours":            {1.0 / 24, 24 * 30, 1, 0},
 		"days":             {1, 120, 7, 0},
+		"twenty months":    {1, 600, calendar.Year, 0},
 		"years of days":    {1, 1000, calendar.Year, 0},
 		"weeks, signed":    {7, 170, calendar.Year, -150},
 		"a partial year":   {month, 43, calendar.Year, 0},

@@ -259,7 +259,12 @@ func blend(f frame, histories []history, relative bool) (rules []rule, shares []
 	// A rule with a tenth more error than the best gets half of its share.
 	sharpness, leastShare := 7.0, 0.05
 	all := allRules(relative)
-	errs, _ := backtest(f, histories, relative, all, true)
+	var errs []float64
+	if f.cycle > 1 && f.bins < 2*f.cycle { // a backtest would judge the rules by its own errors in the season
+		errs, _ = cycleOnCycle(f, histories, all)
+	} else {
+		errs, _ = backtest(f, histories, relative, all, true)
+	}
 	least := floats.Min(errs[:len(all)])
 	for k, r := range all {
 		share := 1.0
