@@ -12,6 +12,7 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
@@ -254,4 +255,34 @@ func TestTheFutureKeepsTheMeanOfTheLastYear(t *testing.T) {
 	slow := slices.IndexFunc(spec.Features[0].Tables, func(table sparsemodel.Table) bool { return table.Of == 0 })
 	knots := spec.Features[0].Tables[slow].Knots
 	wantClose(t, "the days over which the slow table ramps", knots[len(knots)-1]-knots[0], 730-365/2, 0.05)
+}
+
+func TestLevelsAreOfRatesAndKeepAQuantile(t *testing.T) {
+	const shops, share = 6, 0.8
+	months := func(from, to int) (base.FixedDataGrid, []float64) {
+		text, sales := "month,shop,hours,sales\n", []float64(nil)
+		for month := from; month < to; month++ {
+			r := rand.New(rand.NewPCG(6, uint64(month)))
+			for shop := range shops {
+				hours := 1 + 9*r.Float64()
+				y := hours * float64((1+shop)*(60+month)) * (1 + 0.1*r.NormFloat64())
+				text += fmt.Sprintf("%s,s%d,%.3f,%.3f\n", firstOfSeries.AddDate(0, month, 0).Format(time.DateOnly), shop, hours, y)
+				sales = append(sales, y)
+			}
+		}
+		return readSeries(t, text), sales
+	}
+	earlier, _ := months(0, 72)
+	later, sales := months(72, 84)
+	predicted := func(settings fields) []float64 {
+		return mat.Col(nil, 0, scores(t, fit(t, forecaster(fields{"ExposureColumn": "hours"}, settings), earlier), later))
+	}
+	wantClose(t, "the total", floats.Sum(predicted(fields{"Loss": golearnelm.PoissonLoss})), floats.Sum(sales), 0.04)
+	var below float64
+	for i, p := range predicted(fields{"Loss": golearnelm.QuantileLoss, "Quantile": share}) {
+		if sales[i] <= p {
+			below++
+		}
+	}
+	wantClose(t, "the share below the quantile", below/float64(len(sales)), share, 0.15)
 }
