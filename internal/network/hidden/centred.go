@@ -188,10 +188,11 @@ func (s *summary) addTo(gram kernel.View[float64]) {
 			sum := kernel.Product[float64]{K: 3, Alpha: s.weightUnit, Beta: 1, A: factors, ACol: 1}
 			sum.SetB(terms.ColRange(i, n))
 			sum.Update(gram.Sub(i, i, 1, n-i))
+			squares := *gram.At(i, i)
 			sum.Run()
 			// The squares of a neuron that is all but zero underflow in float32, which leaves
-			// only the terms of its centre.
-			*gram.At(i, i) = max(*gram.At(i, i), 0)
+			// only the terms of its centre. Those must not lower the sum.
+			*gram.At(i, i) = max(*gram.At(i, i), squares)
 		}
 	})
 }
