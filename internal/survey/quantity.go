@@ -63,7 +63,8 @@ type Shape struct {
 func (s *Survey) Shapes() (shapes []Shape) {
 	const (
 		countZeros, amountZeros = 0.05, 0.15
-		smallCount              = 50 // on average; larger whole numbers are rounded amounts
+		smallCount              = 50  // on average; larger whole numbers are rounded amounts
+		leastDispersion         = 0.8 // the variance over the mean, which for counts of events is about 1 or more
 	)
 	for k := 0; k < len(s.pooledTargets) && s.task == table.Regression; k++ {
 		t := &s.pooledTargets[k]
@@ -72,6 +73,9 @@ func (s *Survey) Shapes() (shapes []Shape) {
 			continue
 		}
 		shape.Counts = t.Mean < smallCount*(1-shape.Zeros) && s.sampleIsWhole(t.Column)
+		if shape.Counts && t.MeanSquare(t.Mean) < leastDispersion*t.Mean {
+			continue
+		}
 		if shape.Counts || shape.Zeros >= amountZeros {
 			shapes = append(shapes, shape)
 		}
