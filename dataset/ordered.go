@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/golearnelm/elm/dataset/internal/profile"
 	"github.com/golearnelm/elm/internal/data/cell"
 )
@@ -129,5 +132,21 @@ func (d spread) manyClasses() bool {
 	if d.values[n-1]-d.values[0] == float64(n-1) && sorted[0] >= leastRows && !exceeds(sorted[n-1], sorted[0], 2) {
 		return true
 	}
-	return n <= dozens && sorted[n/10] >= leastRows && d.valleys(0, n) >= n/6
+	return n <= dozens && sorted[n/10] >= leastRows && (d.valleys(0, n) >= n/6 || d.ragged())
+}
+
+// ragged reports whether the values are uneven beyond chance, and the rows of one tell nothing of
+// those of the next. The mean squared step is then twice the variance (von Neumann, "Distribution of
+// the ratio of the mean square successive difference to the variance"); along a curve it is near 0.
+func (d spread) ragged() bool {
+	const leastRatio = 1.3 // which chance exceeds 19 times in 20, from 20 values on
+	if mean, variance := stat.MeanVariance(d.counts, nil); variance < 2*mean {
+		return false
+	}
+	n, logs := len(d.counts), make([]float64, len(d.counts))
+	for i, count := range d.counts {
+		logs[i] = math.Log(count)
+	}
+	steps := floats.Distance(logs[1:], logs[:n-1], 2)
+	return steps*steps/float64(n-1) > leastRatio*stat.Variance(logs, nil)
 }

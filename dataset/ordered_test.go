@@ -40,6 +40,7 @@ func TestWholeNumbersAreQuantitiesIfTheyLookOrdered(t *testing.T) {
 		{"forests", "y", from(1, 1, 2118, 2833, 357, 27, 94, 173, 205), true},
 		{"classes by size", "fault_type", from(1, 1, 463, 244, 163, 51, 20, 5), true},
 		{"dozens of codes", "y", codes, true},
+		{"dozens of classes of middling size", "y", from(0, 1, 31, 52, 44, 20, 38, 57, 33, 41, 25, 49, 46, 29, 55, 36, 23, 43, 51, 30, 47, 27, 39, 58, 34, 45), true},
 		{"dozens of uneven classes", "y", uneven, true},
 	} {
 		var text strings.Builder

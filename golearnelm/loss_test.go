@@ -46,6 +46,7 @@ func TestRatesAreLearntAndKeepTheTotal(t *testing.T) {
 	models := map[string]estimator{
 		"poisson": fit(t, withLoss(golearnelm.PoissonLoss, byYears), train.grid()),
 		"tweedie": fit(t, withLoss(golearnelm.TweedieLoss, byYears, fields{"TweediePower": 1.3}), train.grid()),
+		"squared": fit(t, withLoss(golearnelm.SquaredLoss, byYears), train.grid()),
 		"stream":  withLoss(golearnelm.PoissonLoss, byYears),
 	}
 	check(t, models["stream"].FitContext(t.Context(), golearnelm.FromStream(train.batches(500))))

@@ -126,6 +126,8 @@ func TestMonotoneRefusals(t *testing.T) {
 	} {
 		wantError(t, set(golearnelm.NewRefinedRegressor(), settings).Fit(f.grid()), message)
 	}
+	policies, _ := claims(60, 1)
+	wantError(t, withLoss(golearnelm.PoissonLoss, byYears, fields{"Decreasing": []string{"years"}}).Fit(policies.grid()), `"years"`, "exposure")
 	f[6].target, f[7].target = false, true
 	wantError(t, set(golearnelm.NewRefinedELM(), fields{"Increasing": []string{"a"}}).Fit(f.grid()), "Increasing is for numbers or for two classes", "3 classes")
 }

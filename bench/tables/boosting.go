@@ -35,8 +35,8 @@ func (b *boosting) train(peer string, t table, model string) (f peerFit, err err
 	return b.ask(peer, map[string]string{"peer": peer, "task": t.task, "train": t.train, "test": t.test, "model": model})
 }
 
-// trainOn fits LightGBM on a loss, which has a "level", or else a "power" and an "exposure". The
-// error is that loss.
+// trainOn fits LightGBM on a loss, which has a "level", or a "power" and an "exposure", or else is the
+// RMSE under the "directions" of some columns. The error is that loss.
 func (b *boosting) trainOn(t table, loss map[string]string) (peerFit, error) {
 	request := map[string]string{"train": t.train, "test": t.test}
 	maps.Copy(request, loss)

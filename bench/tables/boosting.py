@@ -76,6 +76,16 @@ def quantile(train: str, test: str, level: str) -> dict[str, object]:
     return {"error": mean_pinball_loss(y[n:], estimator.predict(x[n:]), alpha=float(level))}
 
 
+def monotone(train: str, test: str, directions: str) -> dict[str, object]:
+    import lightgbm
+
+    x, y, n = read(train, test)
+    named = directions.split(":")
+    signs = [(name in named) - (f"-{name}" in named) for name in pd.read_csv(train, nrows=0).columns[:-1]]
+    estimator = lightgbm.LGBMRegressor(n_jobs=1, verbose=-1, monotone_constraints=signs).fit(x[:n], y[:n])
+    return {"error": float(np.sqrt(((y[n:] - estimator.predict(x[n:])) ** 2).mean()))}
+
+
 def rate(train: str, test: str, power: str, exposure: str) -> dict[str, object]:
     """Fits small, slow trees that stop early on every fifth row, since the defaults overfit rare events."""
     import lightgbm
@@ -101,5 +111,5 @@ def rate(train: str, test: str, power: str, exposure: str) -> dict[str, object]:
 if __name__ == "__main__":
     for line in sys.stdin:
         request = json.loads(line)
-        job = quantile if "level" in request else rate if "power" in request else run
+        job = quantile if "level" in request else rate if "power" in request else monotone if "directions" in request else run
         print(json.dumps(job(**request)), flush=True)

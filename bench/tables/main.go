@@ -16,6 +16,7 @@
 //	row      the time for one row, against github.com/dmitryikh/leaves
 //	counts   deviance against LightGBM's, on tables for which sets.tsv has a "power", and maybe an "exposure"
 //	quantiles  pinball loss against LightGBM's, and the share of rows below
+//	monotone  error against LightGBM's with the same constraints, on the regression tables of -monotone
 //	later    error and intervals on the last 364 days of each table that starts with ISO dates,
 //	         against the RMSE in the column "lightgbm" of sets.tsv
 //	text     error against that column too, and CPU time, with and without texts and codes
@@ -27,7 +28,7 @@
 //	paper    accuracy on the folder's pairs of NAME.train.csv and NAME.test.csv
 //	constants  a search for the constants of training, from their defaults
 //
-// Only the first four need Python.
+// Only the first five need Python.
 package main
 
 import (
@@ -51,6 +52,7 @@ type bench struct {
 	tables []table
 
 	peers, budgets experiment.List
+	directions     experiment.List
 	seeds, rows    int
 	rounds         int
 	paper          string
@@ -58,7 +60,7 @@ type bench struct {
 }
 
 func run(args []string, w io.Writer) (err error) {
-	b := &bench{w: w, peers: experiment.List{"lightgbm", "catboost"}, budgets: experiment.List{"32"}}
+	b := &bench{w: w, peers: experiment.List{"lightgbm", "catboost"}, budgets: experiment.List{"32"}, directions: experiment.List{"quakes:stations"}}
 	sections := experiment.Sections{
 		{Name: "error", Run: b.errors},
 		{Name: "later", Run: b.later},
@@ -66,6 +68,7 @@ func run(args []string, w io.Writer) (err error) {
 		{Name: "row", Run: b.row},
 		{Name: "counts", Run: b.counts},
 		{Name: "quantiles", Run: b.quantiles},
+		{Name: "monotone", Run: b.monotone},
 		{Name: "scaling", Run: b.scaling},
 		{Name: "stream", Run: b.stream},
 		{Name: "sparse", Run: b.sparse},
@@ -83,6 +86,7 @@ func run(args []string, w io.Writer) (err error) {
 	flags.Var(&chosen, "sections", "`list` of sections to run")
 	flags.Var(&b.peers, "peers", "`list` of peers; the first is the yardstick")
 	flags.Var(&b.budgets, "max-neurons", "`list` of neuron budgets to try beside the default; empty for none")
+	flags.Var(&b.directions, "monotone", "`list` of TABLE:COLUMN:-COLUMN..., with a minus for a decreasing column")
 	flags.StringVar(&b.paper, "paper", "testdata", "`directory` for the section paper")
 	flags.StringVar(&b.svm, "svm", "testdata", "`directory` of pairs of NAME.train.svm and NAME.test.svm, for the section sparse")
 	flags.StringVar(&b.python.path, "python", "python3", "`path` of a Python with the peers")

@@ -61,10 +61,11 @@ func (l Squared) Start(p *survey.Pool) (*Scaled, error) {
 		}
 	}
 	s := &Scaled{Objective: l, Outputs: outputs, ScoreSize: 1}
-	// Where a few rows have most of the total, training is noisy, and the floor turns that into a bias.
+	// The floor turns the noise of training into a bias, where rows lie on it or a few have most of the total.
 	s.KeepsTotals = !slices.Contains(l.NonNegative, false)
 	for k, o := range outputs {
-		s.KeepsTotals = s.KeepsTotals && values[k][0] >= 0 && o.Score.Scale > wideSpread*o.Score.Offset
+		least, wide := values[k][0], o.Score.Scale > wideSpread*o.Score.Offset
+		s.KeepsTotals = s.KeepsTotals && (least == 0 || least > 0 && wide)
 	}
 	return s, nil
 }

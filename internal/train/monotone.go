@@ -37,6 +37,8 @@ func (r *run) directions() ([]trainer.Direction, error) {
 				return advice.Errorf("%v names %q, which is not a feature", setting, name)
 			case len(features[j].Categories) > 0:
 				return advice.Errorf("%v names %q, which has categories; only numbers and dates have an order", setting, name)
+			case name == r.Input.Exposure:
+				return advice.Errorf("%v names %q, but a prediction is already in proportion to its exposure", setting, name)
 			}
 			directions[j] = d
 		}

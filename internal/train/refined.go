@@ -120,7 +120,7 @@ func (m Refined) fit(r *run) (*solution, error) {
 	}
 
 	s := &solution{point: result.Choose(m.Parsimony)}
-	if err := r.keepTotals(result, networks, s.point); err != nil {
+	if err := m.keepTotals(r, result, networks, s.point); err != nil {
 		return nil, err
 	}
 	held := set.Sample.Pick(result.Held)

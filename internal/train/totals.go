@@ -10,22 +10,22 @@ import (
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
-// keepTotals corrects a result, and the network of each of its points, for the scores of texts and
-// codes. The layer was balanced on cross-fitted scores, but a model has those of all rows. So the
+// keepTotals corrects a result, and the network of each of its points, if the layer was balanced on
+// other rows than a model reads: on cross-fitted scores of texts, or on departures from levels. The
 // chosen point's model predicts the rows as they were given, and its miss is taken for that of all.
-func (r *run) keepTotals(result *refine.Result, networks []network, chosen int) error {
-	if !result.Objective.KeepsTotals || len(r.lexicon.Scores) == 0 {
+func (m Refined) keepTotals(r *run, result *refine.Result, networks []network, chosen int) error {
+	if !result.Objective.KeepsTotals || len(r.lexicon.Scores) == 0 && m.series == nil {
 		return nil
 	}
 	a := assembler{schema: r.schema, record: r.Record, lexicon: r.lexicon}
-	m, err := a.model(&candidate{network: networks[chosen], learnt: learnt{sharpness: 1}})
+	model, err := a.model(&candidate{network: networks[chosen], learnt: learnt{sharpness: 1}})
 	if err != nil {
 		return err
 	}
 	given := r.Input
 	given.Source = r.digest.Source()
-	factors, predicted, err := r.schema.Totals(r.ctx, given, Columns(m), func(rows dense.Matrix) (dense.Matrix, bool) {
-		scores, refusal := m.BatchScores(dense.Wrap(rows))
+	factors, predicted, err := r.schema.Totals(r.ctx, given, Columns(model), func(rows dense.Matrix) (dense.Matrix, bool) {
+		scores, refusal := model.BatchScores(dense.Wrap(rows))
 		if refusal != nil { // which must not cost the fit
 			return dense.Matrix{}, false
 		}
