@@ -71,6 +71,9 @@ func TestLinksLearnLinearRelations(t *testing.T) {
 			e := fit(t, smallRegressor(c.settings), normalRows(c.rows, 6, 1, c.target).grid())
 			got := rmse(t, e, normalRows(500, 6, 2, c.target))
 			wantAtLeast(t, "the room under the highest error", c.most-got, 0)
+			if c.settings["Loss"] == golearnelm.AbsoluteLoss {
+				got *= math.Sqrt(2 / math.Pi) // the mean size of a normal error
+			}
 			wantAtLeast(t, "the reported error over the true one", e.Report().Score/got, 0.85)
 		})
 	}

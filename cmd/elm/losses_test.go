@@ -27,9 +27,10 @@ func TestJudgingUsesTheModelsOwnLoss(t *testing.T) {
 	checkFigures(t, object(t, "eval", model, data), map[string]float64{"loss": deviance})
 	checkFigures(t, object(t, "importance", model, data), map[string]float64{"error": deviance})
 
-	held := object(t, "inspect", model)["origin"].(map[string]any)["validation"].(map[string]any)
-	if loss, _ := held["loss"].(float64); math.Abs(loss-deviance) > 0.1*deviance {
-		t.Errorf("the held-out figure is %v, and the deviance of the training rows %v", held, deviance)
+	for _, o := range []map[string]any{object(t, "train", data, flags, "--out", model), object(t, "inspect", model)["origin"].(map[string]any)} {
+		if loss, _ := o["validation"].(map[string]any)["loss"].(float64); math.Abs(loss-deviance) > 0.1*deviance {
+			t.Errorf("the held-out figure is %v, and the deviance of the training rows %v", o["validation"], deviance)
+		}
 	}
 
 	o := object(t, "cv", data, flags, "--folds 2")

@@ -166,7 +166,7 @@ func newTrainingResult(e golearnelm.Estimator, path string, notes []string) *tra
 	}
 	r.Mode = report.Mode
 	if report.ScoredRows > 0 {
-		r.Validation = &tuning{newHeldOut(r.Task, metric.LossOf(r.Settings), report.Score), report.ScoredRows}
+		r.Validation = &tuning{newHeldOut(r.Task, metric.LossOf(e.Model().Settings()), report.Score), report.ScoredRows}
 	}
 	return r
 }
