@@ -18,8 +18,9 @@ import (
 type backtest struct {
 	rows survey.Block
 	path []refine.Point
-	// span is not nil if the rows are those of its latest horizon.
+	// span, if not nil, is that of all rows, and cut the time at which these start.
 	span *series.Span
+	cut  float64
 }
 
 // backtest runs the scouts of a job alone, on a plan that holds out the latest rows.
@@ -48,8 +49,17 @@ func (m Refined) backtestHorizon(r *run, job refine.Job, span *series.Span) (*ba
 	if err != nil {
 		return nil, err
 	}
-	b.span = span
+	b.span, b.cut = span, span.Cut()
 	return b, nil
+}
+
+// within returns the backtest of one process as the end of a span.
+func (b backtest) within(span *series.Span) *backtest {
+	b.span, b.cut = span, span.End()
+	for _, i := range span.Within(b.rows.X) {
+		b.cut = min(b.cut, dense.Row(b.rows.X, i)[span.TimeCell])
+	}
+	return &b
 }
 
 // at returns the rows with the scores of the i'th size of the layer, or of the largest.
@@ -65,8 +75,8 @@ type outlook struct {
 }
 
 // lookAhead returns the method with the levels of the job's series, if those predict the latest rows
-// better. Their backtest then gives the score. Without levels the last period gives it, if the input
-// is split by time.
+// better. Their backtest then gives the score. Without levels, an input that is split by time
+// is judged on its last period, and so are its intervals.
 func (m Refined) lookAhead(r *run, job refine.Job, periods []int) (Refined, outlook, error) {
 	m, b, err := m.trySeries(r, job)
 	o := outlook{widening: b}
@@ -78,6 +88,9 @@ func (m Refined) lookAhead(r *run, job refine.Job, periods []int) (Refined, outl
 	}
 	if plan := split.Given(dense.Pick(periods, job.Set.Sample.Index), 1); plan.Count > 0 {
 		o.scoring, err = m.backtest(r, job, plan)
+	}
+	if o.scoring != nil && b != nil {
+		o.widening = o.scoring.within(b.span)
 	}
 	return m, o, err
 }

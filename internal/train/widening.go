@@ -12,6 +12,10 @@ import (
 func (m Refined) widenings(r *run, columns []refine.Column, s *solution, b *backtest) (list []sparsemodel.Widening, err error) {
 	later, _ := b.at(s.point)
 	span, known := b.span, b.span.Within(later.X)
+	horizon := span.End() - b.cut
+	if !(horizon > 0) {
+		return nil, nil
+	}
 	if m.series != nil {
 		known = m.series.Forecastable(later.X)
 	}
@@ -24,14 +28,14 @@ func (m Refined) widenings(r *run, columns []refine.Column, s *solution, b *back
 		rows, places := r.heldRows(later, k, known)
 		distances := make([]float64, len(rows))
 		for n, place := range places {
-			distances[n] = (dense.Row(later.X, known[place])[span.TimeCell] - span.Cut()) / span.Horizon()
+			distances[n] = (dense.Row(later.X, known[place])[span.TimeCell] - b.cut) / horizon
 		}
 		start, growth, err := spread.Widening(r.ctx, r.Input.Group, rows, distances, m.series != nil)
 		if err != nil {
 			return nil, err
 		}
 		list = append(list, sparsemodel.Widening{
-			Feature: columns[span.TimeCell].Order, Last: span.End(), Start: start, Growth: growth, Horizon: span.Horizon(),
+			Feature: columns[span.TimeCell].Order, Last: span.End(), Start: start, Growth: growth, Horizon: horizon,
 		})
 	}
 	return list, nil
