@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"os"
 	"runtime/debug"
 
 	"github.com/golearnelm/elm/dataset"
@@ -20,6 +21,15 @@ func limitHeap() {
 	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1)))
 }
 
+// paceCollector has the collector run early in a fit of many bytes of rows, unless GOGC is set. Its
+// arrays have no pointers, so that costs little, and by default the heap would grow to twice their size.
+func paceCollector(data float64) {
+	const many, percent = 16 << 20, 20
+	if data >= many && os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
 // checkPlan refuses to fit a file, before its rows are read, if they and the fit together
 // would be past --max-memory. A stream's rows do not count.
 func checkPlan(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s dataset.Summary, stream bool) error {
@@ -34,6 +44,7 @@ func checkPlan(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s d
 			break
 		}
 		data = float64(f.Memory())
+		paceCollector(data)
 		what += fmt.Sprintf(", with their own %s,", memory.Size(data))
 	}
 	plan, err := golearnelm.PlanMemory(e, like, rows)

@@ -23,21 +23,20 @@ import (
 // returns s itself if there are hardly any.
 func (s *Set) WithoutCopies(ctx context.Context) (*Set, error) {
 	const leastShare = 0.01 // of the rows; fewer move no choice
+	const chunkRows = 4096
 	b := s.Sample
 	if b.Sparse != nil { // their copies always share a fold
 		return s, nil
 	}
-	firsts := make(map[uint64]int, b.Len())
-	kept, weights := make([]int, 0, b.Len()), make([]float64, b.Len())
-	for i, w := range b.W {
-		first := firstOf(firsts, b.digest(i), i)
-		if first == i {
-			kept = append(kept, i)
+	digests := make([]uint64, b.Len())
+	_ = table.Chunks(b.Len(), chunkRows, func(_, lo, hi int) error {
+		for i := lo; i < hi; i++ {
+			digests[i] = b.digest(i)
 		}
-		weights[first] += w
-	}
+		return nil
+	})
 	found := []float64{0}
-	if float64(b.Len()-len(kept)) >= leastShare*float64(b.Len()) && s.resampled(len(kept), b.Len()) {
+	if share := shareOfCopies(digests); share >= leastShare && s.resampled(int(math.Round((1-share)*float64(b.Len()))), b.Len()) {
 		found[0] = 1
 	}
 	if err := s.Group.AllReduce(ctx, found); err != nil || found[0] == 0 {
@@ -48,12 +47,36 @@ func (s *Set) WithoutCopies(ctx context.Context) (*Set, error) {
 		joined.foldsByContent = true
 		return &joined, nil
 	}
+	firsts := make(map[uint64]int, b.Len())
+	kept, weights := make([]int, 0, b.Len()), make([]float64, b.Len())
+	for i, w := range b.W {
+		first := firstOf(firsts, digests[i], i)
+		if first == i {
+			kept = append(kept, i)
+		}
+		weights[first] += w
+	}
 	b.W = weights
 	b = b.Pick(kept)
 	for place, i := range dense.Order(b.Len(), func(i, j int) int { return cmp.Compare(b.Place[i], b.Place[j]) }) {
 		b.Place[i] = place
 	}
 	return s.Of(b), nil
+}
+
+// shareOfCopies returns the share of the digests that repeat an earlier one. Among very many it
+// looks only at a part of their range, which has all copies of a row or none.
+func shareOfCopies(digests []uint64) float64 {
+	const enough = 1 << 16
+	most, looked := math.MaxUint64/uint64(1+len(digests)/enough), 0
+	seen := make(map[uint64]bool, min(len(digests), enough))
+	for _, digest := range digests {
+		if digest <= most {
+			seen[digest] = true
+			looked++
+		}
+	}
+	return float64(looked-len(seen)) / float64(max(looked, 1))
 }
 
 // firstOf returns the first row with a digest, which is the given one if the digest is new.

@@ -68,11 +68,20 @@ func SortedFloats(rows, columns float64) float64 { return 2 * min(rows, pooledRo
 // Sorted returns, for each column of some of the sample's numbers, the known values
 // of a random part of all ranks' rows, in ascending order. A rank sorts each column
 // before it shares it, so no row leaves its rank whole.
-func (p *Pool) Sorted(m dense.Matrix) ([][]float64, error) {
-	quota := min(m.Rows, int(math.Ceil(pooledRows*float64(p.Rows)/float64(p.Total))))
-	if quota < m.Rows {
-		m = dense.PickRows(m, Random(p.Seed, forPooling|Purpose(p.Group.Rank())<<24).Perm(m.Rows)[:quota])
+func (p *Pool) Sorted(m dense.Matrix) ([][]float64, error) { return p.sortColumns(p.quota(m)) }
+
+// quota returns this rank's part of the pooled rows.
+func (p *Pool) quota(m dense.Matrix) dense.Matrix {
+	quota := int(math.Ceil(pooledRows * float64(p.Rows) / float64(p.Total)))
+	if quota >= m.Rows {
+		return m
 	}
+	return dense.PickRows(m, Random(p.Seed, forPooling|Purpose(p.Group.Rank())<<24).Perm(m.Rows)[:quota])
+}
+
+// sortColumns returns the known values of each column of all ranks' rows.
+func (p *Pool) sortColumns(m dense.Matrix) ([][]float64, error) {
+	quota := m.Rows
 	quotas := make([]float64, p.Group.Size())
 	quotas[p.Group.Rank()] = float64(quota)
 	if err := p.Sum(quotas); err != nil {
@@ -137,7 +146,7 @@ func (p *Pool) Distributions(categories []int) ([]Distribution, error) {
 			numeric = append(numeric, j)
 		}
 	}
-	sorted, err := p.Sorted(dense.PickColumns(p.Sample.X, numeric))
+	sorted, err := p.sortColumns(dense.PickColumns(p.quota(p.Sample.X), numeric))
 	if err != nil {
 		return nil, err
 	}
