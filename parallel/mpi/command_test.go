@@ -24,11 +24,12 @@ import (
 	"github.com/golearnelm/elm/sparsemodel"
 )
 
-// build returns the path of the command, with MPI.
+// build returns the path of the command, with MPI. Like a test, it has no version, which a model
+// would record.
 func build(t testing.TB) string {
 	requireIsolation(t)
 	elm := filepath.Join(t.TempDir(), "elm")
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-tags", "mpi", "-o", elm, "../../cmd/elm").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-tags", "mpi", "-o", elm, "../../cmd/elm").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	return elm
