@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -149,10 +150,11 @@ func TestParquetPastTheLimit(t *testing.T) {
 // it; the table then keeps its rows.
 func TestDamagedBinaryFiles(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for name, trials := range map[string]int{"loans.parquet": 100, "types.parquet": 200, "types.v2.parquet": 200, "report.xlsx": 30} {
+	trials := map[string]int{"loans.parquet": 100, "types.parquet": 200, "types.v2.parquet": 200, "report.xlsx": 30}
+	for _, name := range slices.Sorted(maps.Keys(trials)) { // they share the generator
 		whole := written(t, name)
 		want := open(t, whole, binary).Summary().Rows
-		for range trials {
+		for range trials[name] {
 			at := 8 + rng.IntN(len(whole)-8)
 			checkGrid(t, "is truncated or damaged")(dataset.Read(strings.NewReader(whole[:at]), binary))
 			changed := []byte(whole)

@@ -1,6 +1,7 @@
 package drift
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -19,14 +20,16 @@ func counted(b Bins, cells []float64) Bins {
 
 func TestChanceIsNoDriftAndAnotherUnitIs(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for name, draw := range map[string]func() float64{
+	kinds := map[string]func() float64{
 		"normal":       rng.NormFloat64,
 		"counts":       func() float64 { return float64(rng.IntN(4)) },
 		"flags":        func() float64 { return float64(rng.IntN(20) / 19) },
 		"constant":     func() float64 { return 7 },
 		"mostly zeros": func() float64 { return float64(rng.IntN(10)/9) * rng.ExpFloat64() },
 		"huge":         func() float64 { return 1e300 * rng.Float64() },
-	} {
+	}
+	for _, name := range slices.Sorted(maps.Keys(kinds)) { // they share the generator
+		draw := kinds[name]
 		sample := func(n int, unit float64) []float64 {
 			cells := make([]float64, n)
 			for i := range cells {
