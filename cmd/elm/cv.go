@@ -55,10 +55,7 @@ func (v *validation) run(ctx context.Context, args []string) error {
 	if err = cmp.Or(err, v.plots.checkTask(task)); err != nil {
 		return err
 	}
-	if err := checkPlan(ctx, e, f, summary, false); err != nil {
-		return err
-	}
-	g, err := f.Compact(ctx)
+	g, err := readRows(ctx, e, f, summary)
 	if err != nil {
 		return err
 	}

@@ -91,7 +91,10 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.SetOut(a.out)
 	root.SetErr(a.err)
 	began := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		began = true
+		tightenHeap(cmd)
+	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil {

@@ -7,6 +7,10 @@ import (
 	"os"
 	"runtime/debug"
 
+	"github.com/sjwhitworth/golearn/base"
+	"github.com/spf13/cobra"
+
+	"github.com/golearnelm/elm/cmd/elm/internal/heap"
 	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
 	"github.com/golearnelm/elm/internal/data/advice"
@@ -21,37 +25,66 @@ func limitHeap() {
 	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1)))
 }
 
-// paceCollector has the collector run early in a fit of many bytes of rows, unless GOGC is set. Its
+// tightenHeap leaves the heap's first room only to a fit that holds all its rows, under no limit of the user's.
+func tightenHeap(cmd *cobra.Command) {
+	fits := cmd.Name() == "train" || cmd.Name() == "cv"
+	if !fits || cmd.Flags().Changed("stream") || cmd.Flags().Changed("max-memory") {
+		heap.Tighten()
+	}
+}
+
+// manyBytes is the size of a file's rows from which memory counts for more than a few milliseconds.
+const manyBytes = 8 << 20
+
+// paceCollector has the collector run early in a fit of many rows, unless GOGC is set. Its
 // arrays have no pointers, so that costs little, and by default the heap would grow to twice their size.
-func paceCollector(data float64) {
-	const many, percent = 16 << 20, 20
-	if data >= many && os.Getenv("GOGC") == "" {
+func paceCollector() {
+	const percent = 20
+	heap.Tighten()
+	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(percent)
 	}
 }
 
-// checkPlan refuses to fit a file, before its rows are read, if they and the fit together
-// would be past --max-memory. A stream's rows do not count.
-func checkPlan(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s dataset.Summary, stream bool) error {
+// readRows returns the grid of a file, unless it and the fit together would be past --max-memory.
+// Many rows are judged by their first batch, before the others are read.
+func readRows(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s dataset.Summary) (base.FixedDataGrid, error) {
+	if f.Memory() < min(manyBytes, maxMemoryOf(e)) {
+		g, err := f.Compact(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return g, checkPlan(ctx, e, f, s, g)
+	}
+	paceCollector()
+	for first, err := range f.CompactBatches(ctx) {
+		if err == nil {
+			err = checkPlan(ctx, e, f, s, first)
+		}
+		if err != nil {
+			return nil, err
+		}
+		break
+	}
+	return f.Compact(ctx)
+}
+
+func maxMemoryOf(e golearnelm.Estimator) int64 { return setting{field: "MaxMemory"}.in(e).Int() }
+
+// checkPlan refuses to fit a file if its rows, of which some are given, and the fit together would
+// be past --max-memory. If none are given they are streamed, and do not count.
+func checkPlan(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s dataset.Summary, some base.FixedDataGrid) error {
 	rows := s.Rows - s.Unlabelled
 	like, what, data := golearnelm.FromStream(f.CompactBatches(ctx)), fmt.Sprintf("a fit of %s", count(rows, "row")), 0.0
-	if !stream {
-		for g, err := range f.CompactBatches(ctx) {
-			if err != nil {
-				return err
-			}
-			like = golearnelm.FromGrid(g)
-			break
-		}
-		data = float64(f.Memory())
-		paceCollector(data)
+	if some != nil {
+		like, data = golearnelm.FromGrid(some), float64(f.Memory())
 		what += fmt.Sprintf(", with their own %s,", memory.Size(data))
 	}
 	plan, err := golearnelm.PlanMemory(e, like, rows)
 	if err != nil {
 		return err
 	}
-	limit := setting{field: "MaxMemory"}.in(e).Int()
+	limit := maxMemoryOf(e)
 	need := data + float64(plan)
 	if memory.Fits(need, limit) {
 		return nil

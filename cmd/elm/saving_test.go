@@ -72,7 +72,7 @@ func TestARefusalAdvisesWhatHelps(t *testing.T) {
 	} {
 		tall := f.Summary()
 		tall.Rows = 50_000_000
-		if err := checkPlan(t.Context(), e, f, tall, false); err == nil || !strings.Contains(explain(err), want+", or raise --max-memory") {
+		if _, err := readRows(t.Context(), e, f, tall); err == nil || !strings.Contains(explain(err), want+", or raise --max-memory") {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

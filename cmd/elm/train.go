@@ -119,19 +119,21 @@ func (t *training) fit(ctx context.Context, paths []string, group parallel.Reduc
 	if t.estimator, err = t.model.estimator(task); err != nil {
 		return err
 	}
-	if err := checkPlan(ctx, t.estimator, f, t.summary, t.stream); err != nil {
+	data, err := t.rowsOf(ctx, f)
+	if err != nil {
 		return err
-	}
-	data := golearnelm.FromStream(f.CompactBatches(ctx))
-	if !t.stream {
-		g, err := f.Compact(ctx)
-		if err != nil {
-			return err
-		}
-		data = golearnelm.FromGrid(g)
 	}
 	t.progress.show("training", 0, 0)
 	return t.estimator.FitContext(ctx, data, golearnelm.Across(group), t.showProgress(t.stream))
+}
+
+// rowsOf returns a file's rows as a stream or as a grid, if their fit is within --max-memory.
+func (t *training) rowsOf(ctx context.Context, f *dataset.File) (golearnelm.Data, error) {
+	if t.stream {
+		return golearnelm.FromStream(f.CompactBatches(ctx)), checkPlan(ctx, t.estimator, f, t.summary, nil)
+	}
+	g, err := readRows(ctx, t.estimator, f, t.summary)
+	return golearnelm.FromGrid(g), err
 }
 
 func (a *app) showProgress(stream bool) golearnelm.Option {
