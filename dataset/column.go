@@ -31,6 +31,7 @@ type column struct {
 	seen        profile.Profile
 	mixed       *profile.Profile // from the pass that found both words and values
 	missingWord profile.Sample   // the first, such as "NA", that could be a category
+	zeros       int              // the cells that a sparse row could have left out
 
 	kind        Kind
 	content     cell.Content
@@ -88,7 +89,7 @@ func (c *column) list(categories []string) {
 }
 
 func (c *column) isMissing(text []byte) bool {
-	return cell.IsCode(c.missing, text) || cell.IsMissing(text) && (c.Type == layout.Numbers || !c.listed[string(text)])
+	return len(c.missing) > 0 && cell.IsCode(c.missing, text) || cell.IsMissing(text) && (c.Type == layout.Numbers || !c.listed[string(text)])
 }
 
 // numberIn returns the i'th cell of a row, if it came as a number and is no word for a missing one.

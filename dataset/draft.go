@@ -6,38 +6,46 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
-	"github.com/golearnelm/elm/dataset/internal/layout"
+	"github.com/golearnelm/elm/internal/memory"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // A draft holds the cells as the scan understood them, before the types were
 // settled: the bits of a number, the ordinal of a word, or missingCell. Most
 // files bear the draft out, and their grid then needs no second pass.
 type draft struct {
-	width  int
-	blocks [][]uint64
+	blocks []draftBlock
+	cells  int
+	spare  []uint64 // room for the next blocks
 }
+
+// A draftBlock has the cells of some rows, column by column.
+type draftBlock struct {
+	rows  int
+	cells []uint64
+}
+
+func (b draftBlock) column(c *column) []uint64 { return b.cells[c.Index*b.rows:][:b.rows] }
 
 var missingCell = math.Float64bits(math.NaN())
 
-const (
-	draftBlockCells = 1 << 14
-	// maxDraftCells bounds the memory that a draft adds to the grid's.
-	maxDraftCells = 128 << 20 / cellBytes
-)
+// maxDraftCells bounds the memory that a draft adds to the grid's.
+const maxDraftCells = 128 << 20 / cellBytes
 
-// addRow returns the space for one more row. It returns nil if the row is sparse,
-// or the draft is nil or too large.
-func (d *draft) addRow(r *layout.Row) []uint64 {
-	if d == nil || r.Sparse || len(r.Cells) != d.width || len(d.blocks)*max(draftBlockCells, d.width) > maxDraftCells {
-		return nil
+// addBlock returns the space for some more rows, unless the draft is nil or too large.
+func (d *draft) addBlock(rows, width int) (b draftBlock, ok bool) {
+	if d == nil || d.cells > maxDraftCells {
+		return b, false
 	}
-	last := len(d.blocks) - 1
-	if last < 0 || len(d.blocks[last])+d.width > cap(d.blocks[last]) {
-		d.blocks, last = append(d.blocks, make([]uint64, 0, max(draftBlockCells, d.width))), last+1
+	const mostSpare = 16 << 20 / cellBytes
+	n := rows * width
+	if len(d.spare) < n {
+		d.spare = make([]uint64, max(n, min(d.cells/n*n, mostSpare)))
+		memory.AskForHugePages(d.spare)
 	}
-	start := len(d.blocks[last])
-	d.blocks[last] = d.blocks[last][:start+d.width]
-	return d.blocks[last][start:]
+	b = draftBlock{rows, d.spare[:n]}
+	d.blocks, d.cells, d.spare = append(d.blocks, b), d.cells+n, d.spare[n:]
+	return b, true
 }
 
 // draftHolds reports whether there is a draft with the right values. It has no
@@ -48,32 +56,51 @@ func (t *table) draftHolds() bool {
 	})
 }
 
-// gridFrom overwrites the draft.
+// gridFrom returns the grid of a draft that holds.
 func (t *table) gridFrom(d *draft) *base.DenseInstances {
-	columns, targets := t.columns.kept(), t.columns.withRole(RoleTarget)
-	w := newGridWriter(columns, columns.attributes(), t.keptRows())
-	categorical := slices.DeleteFunc(columns, func(c *column) bool { return c.kind != Categorical })
-	codes := make([][]uint64, len(categorical))
-	for i, c := range categorical {
-		codes[i] = make([]uint64, len(c.seen.Words.Entries))
+	columns := t.columns.kept()
+	codes := make([][]uint64, len(columns)) // by the ordinal of a word
+	for k, c := range columns {
+		codes[k] = make([]uint64, len(c.seen.Words.Entries))
 		for word, e := range c.seen.Words.Entries {
-			codes[i][e.Ordinal] = uint64(c.codes[word])
+			codes[k][e.Ordinal] = uint64(c.codes[word])
 		}
 	}
-	for _, block := range d.blocks {
-		for row := range slices.Chunk(block, d.width) {
-			if t.settings.schema.forTraining() && slices.ContainsFunc(targets, func(c *column) bool { return row[c.Index] == missingCell }) {
-				continue
-			}
-			for i, c := range categorical {
-				code := uint64(c.missingCode)
-				if row[c.Index] != missingCell {
-					code = codes[i][row[c.Index]]
+	kept, starts := make([][]int32, len(d.blocks)), make([]int, len(d.blocks)+1)
+	parallel.For(len(d.blocks), func(n int) { kept[n] = t.keptRowsOf(d.blocks[n]) })
+	for n, rows := range kept {
+		starts[n+1] = starts[n] + len(rows)
+	}
+	w := newGridWriter(columns, columns.attributes(), t.keptRows())
+	parallel.For(len(d.blocks), func(n int) {
+		for k, c := range columns {
+			cells, place := d.blocks[n].column(c), w.places[k]
+			for i, row := range kept[n] {
+				value := cells[row]
+				switch {
+				case c.kind != Categorical:
+				case value == missingCell:
+					value = uint64(c.missingCode)
+				default:
+					value = codes[k][value]
 				}
-				row[c.Index] = code
+				place.set(starts[n]+i, value)
 			}
-			w.write(row)
+		}
+	})
+	return w.finish()
+}
+
+// keptRowsOf lists the rows of a block that the grids have.
+func (t *table) keptRowsOf(b draftBlock) []int32 {
+	rows := make([]int32, b.rows)
+	for i := range rows {
+		rows[i] = int32(i)
+	}
+	for _, c := range t.columns {
+		if c.role == RoleTarget && t.settings.schema.forTraining() {
+			rows = slices.DeleteFunc(rows, func(i int32) bool { return b.column(c)[i] == missingCell })
 		}
 	}
-	return w.grid
+	return rows
 }

@@ -1,16 +1,11 @@
 package dataset
 
 import (
-	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"math"
-	"strconv"
-
-	"github.com/golearnelm/elm/internal/data/grid"
-
-	"github.com/golearnelm/elm/internal/data/dense"
+	"slices"
+	"sync/atomic"
 
 	"github.com/sjwhitworth/golearn/base"
 
@@ -37,62 +32,107 @@ var (
 
 // readGrids passes over the rows and yields them in grids of at most size rows.
 func (t *table) readGrids(ctx context.Context, size int, yield func(*base.DenseInstances) bool) error {
-	columns, targets := t.columns.kept(), t.columns.withRole(RoleTarget)
-	attributes := columns.attributes()
-	omitted := make([]uint64, len(t.columns))
-	for _, c := range columns {
-		omitted[c.Index], _ = c.convert(c.Omitted) // If it is ever needed, scan has checked it.
-	}
-	row := make([]uint64, len(t.columns))
-	left := t.keptRows()
-	var w *gridWriter
+	targets, convert := t.columns.withRole(RoleTarget), t.newConverter()
+	attributes := convert.kept.attributes()
+	blocks := layout.Blocks{Divide: convert.divide}
+	left, lacking := t.keptRows(), 0 // the rows that are still to come, and those of them for the current grid
 	_, err := t.eachRow(ctx, func(r *layout.Row) error {
 		if t.settings.schema.forTraining() && targets.areMissingIn(r) {
 			return nil
 		}
-		if r.Sparse || len(r.Cells) < len(row) {
-			copy(row, omitted)
-		}
-		if left == 0 || !t.convertRow(r, row) {
+		if left == 0 {
 			return errChanged
 		}
-		if w == nil {
+		if lacking == 0 {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			w = newGridWriter(columns, attributes, min(size, left))
+			lacking = min(size, left)
+			convert.grid, convert.written = newGridWriter(convert.kept, attributes, lacking), 0
 		}
-		left--
-		for c, texts := range w.texts {
-			row[c.Index] = texts.code(c, r.CellOf(c.Column))
+		blocks.Add(r)
+		left, lacking = left-1, lacking-1
+		if lacking > 0 {
+			return nil
 		}
-		if full := w.write(row); full {
-			if !yield(w.grid) {
-				return errStop
-			}
-			w = nil
+		blocks.Flush()
+		if convert.failed.Load() || !yield(convert.grid.finish()) {
+			return errStop
 		}
 		return nil
 	})
+	blocks.Flush()
 	switch {
+	case convert.failed.Load(), err == nil && left > 0:
+		return errChanged
 	case errors.Is(err, errStop):
 		return nil
-	case err == nil && left > 0:
-		return errChanged
 	}
 	return err
 }
 
-func (t *table) convertRow(r *layout.Row, row []uint64) (ok bool) {
+// A converter puts rows in a grid.
+type converter struct {
+	all, kept columns
+	places    []int    // of each of the file's columns among the kept ones, or −1 for a text or one that is left out
+	omitted   []uint64 // the cell that a sparse row leaves out, in each kept column
+
+	grid    *gridWriter
+	written int
+	failed  atomic.Bool // a cell is not what the scan found
+}
+
+func (t *table) newConverter() *converter {
+	kept := t.columns.kept()
+	v := &converter{all: t.columns, kept: kept, places: slices.Repeat([]int{-1}, len(t.columns)), omitted: make([]uint64, len(kept))}
+	for k, c := range kept {
+		v.omitted[k], _ = c.convert(c.Omitted) // If it is ever needed, scan has checked it.
+		if c.kind != Text {
+			v.places[c.Index] = k
+		}
+	}
+	return v
+}
+
+// divide divides the work on the grid's next rows. Texts are numbered in the order in which they
+// come, so each such column is one part. The other parts are the rest of some of the rows.
+func (v *converter) divide(rows []layout.Row) (parts int, do func(part int)) {
+	first, texts, runs := v.written, v.grid.texts, min(len(rows), mostParts)
+	v.written += len(rows)
+	return len(texts) + runs, func(part int) {
+		if part < len(texts) {
+			texts[part].write(first, rows)
+			return
+		}
+		lo, hi := span(part-len(texts), runs, len(rows))
+		for i := lo; i < hi; i++ {
+			if !v.convertRow(&rows[i], first+i) {
+				v.failed.Store(true)
+			}
+		}
+	}
+}
+
+// convertRow writes a row of the grid, but for its texts.
+func (v *converter) convertRow(r *layout.Row, row int) bool {
+	if r.Sparse || len(r.Cells) < len(v.all) {
+		for k, c := range v.kept {
+			if c.kind != Text {
+				v.grid.places[k].set(row, v.omitted[k])
+			}
+		}
+	}
 	for i := range r.Cells {
 		j := r.ColumnOf(i)
-		if j >= len(row) {
+		if j >= len(v.all) {
 			return false
 		}
-		if c := t.columns[j]; c.isKept() && c.kind != Text {
-			if row[j], ok = c.convertCell(r, i); !ok {
+		if k := v.places[j]; k >= 0 {
+			value, ok := v.all[j].convertCell(r, i)
+			if !ok {
 				return false
 			}
+			v.grid.places[k].set(row, value)
 		}
 	}
 	return true
@@ -134,99 +174,4 @@ func (c *column) number(text []byte) (float64, bool) {
 		text, _ = cell.CutUnit(text)
 	}
 	return cell.ParseNumber(text, c.decimal)
-}
-
-// A gridWriter fills a new grid row by row, straight into its storage.
-type gridWriter struct {
-	grid    *base.DenseInstances
-	groups  []group
-	targets map[int]*base.FloatAttribute // the numeric ones, by column
-	texts   map[*column]*gridTexts
-	left    int
-}
-
-// A group is a run of columns that a grid stores together. Giving each run its
-// own keeps the attributes in file order.
-type group struct {
-	columns []int
-	free    []byte // the storage that is not yet written
-}
-
-const (
-	// maxGroupColumns is small because adding to a group takes time in
-	// proportion to its size.
-	maxGroupColumns = 64
-	// featureDecimals affects only how golearn prints a grid.
-	featureDecimals = 6
-)
-
-// newGridWriter makes a grid. golearn would refuse only a repeated name or a
-// change after Extend.
-func newGridWriter(cs columns, attributes []base.Attribute, rows int) *gridWriter {
-	w := &gridWriter{grid: base.NewDenseInstances(), targets: map[int]*base.FloatAttribute{}, texts: map[*column]*gridTexts{}, left: rows}
-	for i, c := range cs {
-		attribute, last := attributes[i], len(w.groups)-1
-		if c.kind != Categorical && c.role == RoleTarget {
-			w.targets[c.Index] = &base.FloatAttribute{Name: c.Name}
-			grid.SetReading(w.targets[c.Index], c.reading)
-			attribute = w.targets[c.Index]
-		}
-		if c.kind == Text {
-			w.texts[c] = newGridTexts(c)
-			attribute = w.texts[c].attribute
-		}
-		joins := i > 0 && attribute.GetType() == base.Float64Type && (cs[i-1].kind == Numeric || cs[i-1].kind == Date) && c.role == cs[i-1].role
-		if !joins || len(w.groups[last].columns) == maxGroupColumns {
-			w.groups, last = append(w.groups, group{}), last+1
-			dense.Must(w.grid.CreateAttributeGroup(groupName(last), cellBytes))
-		}
-		w.groups[last].columns = append(w.groups[last].columns, c.Index)
-		_, err := w.grid.AddAttributeToAttributeGroup(attribute, groupName(last))
-		dense.Must(err)
-		if c.role == RoleTarget {
-			dense.Must(w.grid.AddClassAttribute(attribute))
-		}
-	}
-	dense.Must(w.grid.Extend(rows))
-	stored := w.grid.AllAttributeGroups()
-	for i := range w.groups {
-		w.groups[i].free = stored[groupName(i)].Storage()
-	}
-	return w
-}
-
-func groupName(i int) string { return "GROUP" + strconv.Itoa(i) }
-
-// write stores a row, indexed by the file's columns, and reports whether the
-// grid is now full.
-func (w *gridWriter) write(row []uint64) (full bool) {
-	for i := range w.groups {
-		g := &w.groups[i]
-		for k, j := range g.columns {
-			binary.LittleEndian.PutUint64(g.free[k*cellBytes:], row[j])
-		}
-		g.free = g.free[len(g.columns)*cellBytes:]
-	}
-	// golearn compares numeric classes as text, so each must print exactly.
-	for j, target := range w.targets {
-		target.Precision = decimalsOf(math.Float64frombits(row[j]), target.Precision)
-	}
-	w.left--
-	if w.left > 0 {
-		return false
-	}
-	for _, texts := range w.texts {
-		setValues(texts.attribute, texts.values)
-	}
-	return true
-}
-
-// decimalsOf returns the decimals that print v exactly, or atLeast if that is more.
-func decimalsOf(v float64, atLeast int) int {
-	if scale := math.Pow10(atLeast); math.IsNaN(v) || math.Round(v*scale)/scale == v {
-		return atLeast
-	}
-	var buffer [32]byte
-	_, fraction, _ := bytes.Cut(strconv.AppendFloat(buffer[:0], v, 'f', -1, 64), []byte("."))
-	return max(atLeast, len(fraction))
 }

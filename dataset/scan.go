@@ -19,20 +19,22 @@ type ending struct {
 
 // scan passes over the rows to count them and to profile every column.
 func (t *table) scan(ctx context.Context) (end ending, err error) {
-	t.rows, t.unlabelled, t.unreadable, t.cells, t.zeros = 0, 0, 0, 0, 0
+	t.rows, t.unlabelled, t.unreadable, t.cells = 0, 0, 0, 0
 	for _, c := range t.columns {
-		c.seen, c.missingWord = profile.Profile{Rules: t.rulesFor(c)}, profile.Sample{}
+		c.seen, c.missingWord, c.zeros = profile.Profile{Rules: t.rulesFor(c)}, profile.Sample{}, 0
 	}
 	if t.settings.drafting {
-		t.draft = &draft{width: len(t.ownColumns())}
+		t.draft = new(draft)
 	}
 	const checkCells = 1 << 20 // after so many, the words that have come are checked
 	var lastCell []byte
 	targets := t.columns.withRole(RoleTarget)
+	blocks := layout.Blocks{Divide: t.observeRows}
 	end.Ending, err = t.eachRow(ctx, func(r *layout.Row) error {
 		t.rows++
 		t.cells += len(r.Cells)
 		if t.cells%checkCells < len(r.Cells) {
+			blocks.Flush()
 			if err := t.checkColumns(); err != nil {
 				return err
 			}
@@ -43,20 +45,7 @@ func (t *table) scan(ctx context.Context) (end ending, err error) {
 		if r.Fault != nil {
 			t.unreadable++
 		}
-		drafted := t.draft.addRow(r)
-		if drafted == nil {
-			t.draft = nil
-		}
-		for i := range r.Cells {
-			c := t.columns[r.ColumnOf(i)]
-			value := c.observeCell(r, i)
-			if c.couldOmit(r.Cells[i], value) {
-				t.zeros++
-			}
-			if drafted != nil {
-				drafted[i] = value
-			}
-		}
+		blocks.Add(r)
 		end.last.Line = r.Line
 		if t.isSeparated() && len(r.Cells) > 0 {
 			lastCell = append(lastCell[:0], r.Cells[len(r.Cells)-1]...)
@@ -66,6 +55,7 @@ func (t *table) scan(ctx context.Context) (end ending, err error) {
 		}
 		return nil
 	})
+	blocks.Flush()
 	if err != nil {
 		return end, err
 	}
@@ -105,31 +95,6 @@ func (t *table) rulesFor(c *column) profile.Rules {
 		rules.Limit = 0
 	}
 	return rules
-}
-
-// observeCell is observe for the i'th cell of a row.
-func (c *column) observeCell(r *layout.Row, i int) uint64 {
-	if v, ok := c.numberIn(r, i); ok {
-		return c.seen.AddNumber(v, r.Line)
-	}
-	if _, ok := r.Time(i); ok && len(c.missing) == 0 && c.seen.AddTime() {
-		return 0
-	}
-	return c.observe(r.Text(i), r.Line, 1)
-}
-
-// observe adds a cell that comes the given number of times to c.seen, and
-// returns it as a draft holds it.
-func (c *column) observe(text []byte, line, times int) uint64 {
-	if c.isMissing(text) {
-		c.seen.Cells += times
-		c.seen.Missing += times
-		if len(text) > 1 && !c.missingWord.Found() && !cell.IsCode(c.missing, text) {
-			c.missingWord = profile.Sample{Line: line, Text: string(text)}
-		}
-		return missingCell
-	}
-	return c.seen.Add(text, line, times)
 }
 
 // scanWithoutTotals is scan, with a further pass if the first finds a row of totals. The

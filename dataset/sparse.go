@@ -61,7 +61,11 @@ func (t *table) isSparse() bool {
 
 // sparseCells returns the most cells that the sparse grids store.
 func (t *table) sparseCells() int {
-	return t.cells - t.zeros + t.rows*len(t.columns.kept().filledIfOmitted())
+	cells := t.cells + t.rows*len(t.columns.kept().filledIfOmitted())
+	for _, c := range t.columns {
+		cells -= c.zeros
+	}
+	return cells
 }
 
 // couldOmit reports whether a cell means the same as none. drafted is the cell as a draft holds it.

@@ -20,7 +20,6 @@ type table struct {
 	rows, unlabelled int
 	unreadable       int    // rows with a fault
 	cells            int    // that the rows give
-	zeros            int    // among those, that a sparse row could have left out
 	totalsLine       int    // of a row of totals, or 0
 	draft            *draft // nil if there is none
 	classes          []Class

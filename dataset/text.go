@@ -86,20 +86,29 @@ func (c *column) isText() bool { return c.content >= cell.ManyValues }
 
 // gridTexts are the values of one text column in one grid.
 type gridTexts struct {
+	column    *column
+	place     *place
 	attribute *base.CategoricalAttribute
 	values    []string
 	codes     map[string]uint64
 }
 
-func newGridTexts(c *column) *gridTexts {
-	g := &gridTexts{attribute: &base.CategoricalAttribute{Name: c.Name}, codes: map[string]uint64{}}
+func newGridTexts(c *column, p *place) *gridTexts {
+	g := &gridTexts{column: c, place: p, attribute: &base.CategoricalAttribute{Name: c.Name}, codes: map[string]uint64{}}
 	grid.SetReading(g.attribute, c.reading)
 	return g
 }
 
+// write puts the texts of some rows in the grid, from the first row on.
+func (g *gridTexts) write(first int, rows []layout.Row) {
+	for i := range rows {
+		g.place.set(first+i, g.code(rows[i].CellOf(g.column.Column)))
+	}
+}
+
 // code returns the grid's cell for a text.
-func (g *gridTexts) code(c *column, text []byte) uint64 {
-	if c.isMissing(text) {
+func (g *gridTexts) code(text []byte) uint64 {
+	if g.column.isMissing(text) {
 		text = []byte(cell.Unknown)
 	}
 	code, ok := g.codes[string(text)]

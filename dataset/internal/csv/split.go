@@ -2,11 +2,14 @@ package csv
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/golearnelm/elm/dataset/internal/layout"
 	"github.com/golearnelm/elm/dataset/internal/source"
@@ -66,15 +69,39 @@ func (s *splitter) Next(r *layout.Row) error {
 
 // splitPlain splits a line without double quotes.
 func (s *splitter) splitPlain(line []byte, r *layout.Row) {
-	for len(r.Cells) < layout.MaxColumns {
-		end := bytes.IndexByte(line, s.separator)
-		if end < 0 {
-			break
+	cells, start := r.Cells, 0
+	for at := 0; at < len(line) && len(cells) <= layout.MaxColumns; at += 8 {
+		for found := matches(line[at:], s.separator); found != 0; found &= found - 1 {
+			end := at + bits.TrailingZeros64(found)/8
+			cells, start = append(cells, line[start:end]), end+1
 		}
-		r.Cells, line = append(r.Cells, cleanCell(line[:end])), line[end+1:]
 	}
-	r.Cells = append(r.Cells, cleanCell(line))
+	r.Cells = append(cells, line[start:])
+	for i, text := range r.Cells {
+		if len(text) > 0 && (mayBeCleaned(text[0]) || mayBeCleaned(text[len(text)-1])) {
+			r.Cells[i] = cleanCell(text)
+		}
+	}
 }
+
+// matches compares the first eight bytes of a text with a separator, and sets the top bit of each
+// byte of the result where they are equal. Most cells are too short to pay for a call of bytes.IndexByte.
+func matches(text []byte, separator byte) uint64 {
+	const ones, low = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
+	var word uint64
+	if len(text) >= 8 {
+		word = binary.LittleEndian.Uint64(text)
+	} else {
+		for i, b := range text {
+			word |= uint64(b) << (8 * i)
+		}
+	}
+	word ^= ones * uint64(separator)
+	return ^(word&low + low | word | low)
+}
+
+// mayBeCleaned spares most cells a call of cleanCell, which removes no such byte from either end.
+func mayBeCleaned(b byte) bool { return b <= '\'' || b >= utf8.RuneSelf }
 
 // cleanCell removes padding, and the single quotes that Weka writes.
 func cleanCell(text []byte) []byte {

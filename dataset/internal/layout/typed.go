@@ -30,15 +30,15 @@ func (r *Row) Time(i int) (time.Time, bool) {
 	return r.times[i], !r.times[i].IsZero()
 }
 
-// Text returns the i'th cell as text.
+// Text returns the i'th cell as text. It may be called for different cells at the same time.
 func (r *Row) Text(i int) []byte {
 	if r.Cells[i] != nil {
 		return r.Cells[i]
 	}
 	if v, ok := r.Number(i); ok {
-		r.Cells[i] = r.keep(cell.AppendNumber(r.text, v))
+		r.Cells[i] = cell.AppendNumber(nil, v)
 	} else if t, ok := r.Time(i); ok {
-		r.Cells[i] = r.keep(cell.AppendTime(r.text, t))
+		r.Cells[i] = cell.AppendTime(nil, t)
 	}
 	return r.Cells[i]
 }

@@ -24,8 +24,6 @@ func (d *Dictionary) Size() int { return len(d.Entries) }
 // Bytes returns the length of all the texts.
 func (d *Dictionary) Bytes() int { return d.bytes }
 
-func (d *Dictionary) has(text []byte) bool { return d.Entries[string(text)] != nil }
-
 // Count returns how often a text came.
 func (d *Dictionary) Count(text string) int {
 	if e := d.Entries[text]; e != nil {

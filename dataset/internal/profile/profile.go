@@ -5,6 +5,7 @@ package profile
 import (
 	"bytes"
 	"math"
+	"slices"
 
 	"github.com/golearnelm/elm/internal/data/cell"
 )
@@ -92,8 +93,28 @@ func (p *Profile) FirstOtherThan(usual Form) Sample {
 // Add counts a cell that is not missing, and comes the given number of times.
 // It returns the ordinal of a word, or the bits of a number's likely value.
 func (p *Profile) Add(text []byte, line, times int) uint64 {
+	if v, ok := p.plainNumber(text); ok {
+		return p.count(Number, v, text, line, times)
+	}
+	if known := p.Words.Entries[string(text)]; known != nil {
+		if p.Words.Full || !p.Offered.IsZero() {
+			return p.count(Word, 0, text, line, times)
+		}
+		p.Cells, p.Count[Word], known.Count = p.Cells+times, p.Count[Word]+times, known.Count+times
+		return uint64(known.Ordinal)
+	}
 	f, value := p.formOf(text, line)
 	return p.count(f, value, text, line, times)
+}
+
+// plainNumber converts a cell that tells nothing new about how the column is written, as most do not.
+func (p *Profile) plainNumber(text []byte) (float64, bool) {
+	if p.AllWords || !p.Dates.IsZero() {
+		return 0, false
+	}
+	mark, proven := p.likelyMark()
+	v, ok := cell.ParsePlain(text, mark)
+	return v, ok && !math.IsInf(v, 0) && (proven || !slices.Contains(text, mark))
 }
 
 // AddNumber is [Profile.Add] for a finite number from a source with types. No decimal mark
@@ -162,16 +183,6 @@ func (p *Profile) formOf(text []byte, line int) (Form, float64) {
 		if _, ok := p.Dates.Parse(text); ok {
 			return Date, 0
 		}
-		return Word, 0
-	}
-
-	// Most cells are plain numbers that tell nothing new about the column.
-	mark, proven := p.likelyMark()
-	if v, ok := cell.ParsePlain(text, mark); ok && !math.IsInf(v, 0) && (proven || bytes.IndexByte(text, mark) < 0) {
-		return Number, v
-	}
-
-	if p.Words.has(text) {
 		return Word, 0
 	}
 	if v, ok := p.noteNumber(text, text, line); ok {

@@ -15,27 +15,38 @@ import (
 // ParsePlain converts an optional sign, digits with an optional decimal mark,
 // and an optional exponent. Out of range, the result is infinite.
 func ParsePlain(text []byte, mark byte) (float64, bool) {
-	whole, digits, decimals, sign := int64(0), 0, -1, 1.0
-	short := true
-	for i, b := range text {
+	digits, sign := text, 1.0
+	if len(text) > 0 && text[0] == '-' {
+		digits, sign = text[1:], -1
+	}
+	whole, count, decimals := int64(0), len(digits), 0
+	for i, b := range digits {
 		switch {
 		case isDigit(b):
-			whole, digits = whole*10+int64(b-'0'), digits+1
-		case b == mark && decimals < 0:
-			decimals = len(text) - i - 1
-		case b == '-' && i == 0:
-			sign = -1
-		case b == '-', b == '+', b == 'e', b == 'E':
-			short = false
-		default: // ParseFloat would also read "nan", "0x1p4" and "1_000".
-			return 0, false
+			whole = whole*10 + int64(b-'0')
+		case b == mark && count == len(digits):
+			count, decimals = count-1, count-1-i
+		default:
+			return parseLong(text, mark)
 		}
 	}
 	// Up to 15 digits are exact, so one division rounds correctly (Clinger, "How
 	// to Read Floating Point Numbers Accurately"). Without this case, loading
 	// would not be twice as fast as golearn's.
-	if short && digits <= 15 || digits == 0 {
-		return sign * float64(whole) / math.Pow10(max(decimals, 0)), digits > 0
+	if count >= len(powersOfTen) {
+		return parseLong(text, mark)
+	}
+	return sign * float64(whole) / powersOfTen[decimals], count > 0
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
+
+// parseLong is ParsePlain for any text.
+func parseLong(text []byte, mark byte) (float64, bool) {
+	for _, b := range text { // ParseFloat would also read "nan", "0x1p4" and "1_000".
+		if !isDigit(b) && b != mark && b != '-' && b != '+' && b != 'e' && b != 'E' {
+			return 0, false
+		}
 	}
 	if mark != '.' {
 		text = bytes.ReplaceAll(text, []byte{mark}, []byte("."))

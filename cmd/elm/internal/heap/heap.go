@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
+
+	"github.com/golearnelm/elm/internal/memory"
 )
 
 // room is what a fit of some tens of thousands of rows allocates.
@@ -25,7 +27,7 @@ func init() {
 	}
 	percent := debug.SetGCPercent(-1)
 	defer debug.SetGCPercent(percent)
-	askForHugePages(make([]byte, room))
+	memory.AskForHugePages(make([]byte, room))
 	ballast.Store(new([room]byte))
 	runtime.GC() // The huge pages are now free, and are the first to be used.
 }
