@@ -3,8 +3,9 @@ package dataset
 import (
 	"maps"
 	"math"
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -17,14 +18,18 @@ import (
 // an end of its range, while those of numbered classes are about even, or rise and fall at random.
 
 // The last word of a target's name may tell which it is.
-var (
-	classWord    = lastWord(`class|label|category|type|kind|species|digit|letter|cluster|segment|group|code|id`)
-	quantityWord = lastWord(`count|score|rating|star|point|quality|claim|visit|price|amount|quantity|qty|total|age|day|hour|minute`)
-	wordStart    = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+const (
+	classWords    = "class label category type kind species digit letter cluster segment group code id"
+	quantityWords = "count score rating star point quality claim visit price amount quantity qty total age day hour minute"
 )
 
-func lastWord(words string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|\PL)(` + words + `)(e?s)?\PL*$`)
+// endsIn reports whether the last word of a name is one of some words, or its plural.
+func endsIn(name, words string) bool {
+	parts := strings.FieldsFunc(strings.ToLower(cell.SpaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(parts) > 0 && slices.ContainsFunc(strings.Fields(words), func(word string) bool {
+		ending, ok := strings.CutPrefix(parts[len(parts)-1], word)
+		return ok && (ending == "" || ending == "s" || ending == "es")
+	})
 }
 
 // dozens is the most values that are classes without being about equally common. Prices repeat too.
@@ -37,12 +42,12 @@ func areClasses(name string, rows map[float64]int) bool {
 		return false
 	}
 	d := newSpread(values, rows)
-	switch name = wordStart.ReplaceAllString(name, "$1 $2"); {
+	switch {
 	case len(values) <= 2:
 		return true
-	case d.total < 2*float64(len(values)) || quantityWord.MatchString(name):
+	case d.total < 2*float64(len(values)) || endsIn(name, quantityWords):
 		return false
-	case classWord.MatchString(name) && len(values) <= dozens:
+	case endsIn(name, classWords) && len(values) <= dozens:
 		return len(values) <= profile.FewValues || !d.thinsOut()
 	case len(values) >= 5 && d.inRoundSteps():
 		return false

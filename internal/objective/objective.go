@@ -4,8 +4,6 @@
 package objective
 
 import (
-	"math"
-
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/survey"
 )
@@ -76,7 +74,13 @@ func (o Output) Encode(y float64) float64 {
 
 // means returns the weighted mean of a power of each encoded target.
 func means(p *survey.Pool, outputs []Output, power int) ([]float64, error) {
-	return p.Means(func(k int, y float64) float64 { return math.Pow(outputs[k].Encode(y), float64(power)) })
+	return p.Means(func(k int, y float64) float64 {
+		encoded, product := outputs[k].Encode(y), 1.0
+		for range power {
+			product *= encoded
+		}
+		return product
+	})
 }
 
 // Restore takes output weights, which have a column for each output, and their intercepts

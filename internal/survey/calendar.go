@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/calendar"
+	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/encode"
 	"github.com/golearnelm/elm/internal/network/tabled"
 )
@@ -29,8 +30,12 @@ func (s *Survey) addCalendars(ctx context.Context, schema *Schema, columns []enc
 		if !schema.IsDate(features[j]) || column.Min == column.Max {
 			continue
 		}
+		dates, err := s.sampledDates(column)
+		if err != nil {
+			return err
+		}
 		shown := make([]float64, len(cycleKnots))
-		for _, cycle := range calendar.Cycles(s.sampledDates(column)) {
+		for _, cycle := range calendar.Cycles(dates) {
 			shown[cycle] = 1
 		}
 		if err := s.in.Group.AllReduce(ctx, shown); err != nil {
@@ -55,11 +60,9 @@ func (s *Survey) addCalendars(ctx context.Context, schema *Schema, columns []enc
 
 // sampledDates returns this rank's sampled values of a column, and the least and the greatest
 // of all ranks, in ascending order.
-func (s *Survey) sampledDates(column encode.Summary) []float64 {
-	dates := []float64{column.Min, column.Max}
-	j := slices.IndexFunc(s.features, func(own encode.Summary) bool { return own.Name == column.Name })
-	for i := j; i < len(s.sample.cells); i += len(s.sample.cells) / len(s.sample.index) {
-		dates = append(dates, s.sample.cells[i])
-	}
-	return slices.Sorted(slices.Values(slices.DeleteFunc(dates, math.IsNaN)))
+func (s *Survey) sampledDates(column encode.Summary) ([]float64, error) {
+	sampled, err := s.sampledColumns([]int{s.featureIndex(column.Name)}, 1)
+	dates := append(slices.DeleteFunc(sampled.Data, math.IsNaN), column.Min, column.Max)
+	dense.Sort(dates)
+	return dates, err
 }

@@ -82,14 +82,20 @@ func (s *Survey) LikelyCodes(ctx context.Context, schema *Schema, spared []strin
 		own[s.features[j].Name] = j
 	}
 	features := schema.Encoder.Features()
-	all := make([]float64, 4*len(features))
-	parallel.For(len(features), func(k int) {
-		j, surveyed := own[features[k].Name]
-		if surveyed && !slices.Contains(spared, features[k].Name) && mayBeCodes(&s.features[j]) {
-			r := s.roughness(j)
-			copy(all[4*k:], []float64{r.steps, r.squares, r.noise, r.variance})
+	var tried, columns []int // among the schema's features, and among the sample's columns
+	for k, f := range features {
+		if j, surveyed := own[f.Name]; surveyed && !slices.Contains(spared, f.Name) && mayBeCodes(&s.features[j]) {
+			tried, columns = append(tried, k), append(columns, j)
 		}
-	})
+	}
+	measured, err := s.roughnesses(columns)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]float64, 4*len(features))
+	for n, r := range measured {
+		copy(all[4*tried[n]:], []float64{r.steps, r.squares, r.noise, r.variance})
+	}
 	if err := s.in.Group.AllReduce(ctx, all); err != nil {
 		return nil, err
 	}
@@ -107,74 +113,4 @@ func (s *Survey) LikelyCodes(ctx context.Context, schema *Schema, spared []strin
 func mayBeCodes(c *encode.Summary) bool {
 	return !c.Categorical && !c.IsDate() && c.Reading.Unit == "" && !c.Reading.Quantity &&
 		c.Max-c.Min >= FewCategories && c.Min == math.Trunc(c.Min) && c.Max == math.Trunc(c.Max)
-}
-
-// A roughness sums over the steps from each value of a column to the next: the squared change
-// in the targets' means, what noise would make of that, and what codes would that held all of the
-// targets' variance. A step counts by the rows behind it, as von Neumann's ratio has it.
-type roughness struct{ steps, squares, noise, variance float64 }
-
-// roughness measures feature j of the sample. It is zero unless the cells are whole, with many
-// values that repeat.
-func (s *Survey) roughness(j int) (r roughness) {
-	const mostRows, mostOutputs = 1 << 16, 4
-	type group struct {
-		rows float64
-		sums [mostOutputs]float64
-	}
-	width := len(s.sample.cells) / len(s.sample.index)
-	stride := width * (1 + len(s.sample.index)/mostRows)
-	groups, all, squares := map[float64]*group{}, group{}, 0.0
-	for first := 0; first < len(s.sample.cells); first += stride {
-		v, targets := s.sample.cells[first+j], s.sample.cells[first+len(s.features):][:len(s.targets)]
-		if math.IsNaN(v) {
-			continue
-		}
-		if v != math.Trunc(v) {
-			return r
-		}
-		g := groups[v]
-		if g == nil {
-			g = new(group)
-			groups[v] = g
-		}
-		g.rows++
-		all.rows++
-		for k, y := range targets[:min(len(targets), mostOutputs)] {
-			if s.task == table.Classification { // many classes share the outputs
-				k, y = s.byValue[math.Float64bits(y)]%mostOutputs, 1
-			} else if t := &s.targets[k]; t.Max > t.Min {
-				y = (y - t.Mean) / (t.Max - t.Min)
-			}
-			g.sums[k] += y
-			all.sums[k] += y
-			squares += y * y
-		}
-	}
-	distinct := float64(len(groups))
-	if distinct <= FewCategories || all.rows < 2*distinct {
-		return r
-	}
-	explained := func(g *group) (sum float64) {
-		for _, y := range g.sums {
-			sum += y * y / g.rows
-		}
-		return sum
-	}
-	within, values := squares, slices.Sorted(maps.Keys(groups))
-	for _, v := range values {
-		within -= explained(groups[v])
-	}
-	for i, v := range values[1:] {
-		a, b := groups[values[i]], groups[v]
-		rows := a.rows * b.rows / (a.rows + b.rows)
-		for k := range a.sums {
-			change := b.sums[k]/b.rows - a.sums[k]/a.rows
-			r.squares += rows * change * change
-		}
-		r.variance += 2 * rows * (squares - explained(&all)) / all.rows
-	}
-	r.steps = distinct - 1
-	r.noise = r.steps * max(within, 0) / (all.rows - distinct)
-	return r
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
@@ -21,14 +22,7 @@ import (
 var (
 	counterName = regexp.MustCompile(`^$|^(unnamed|column \d+$)|(^| )(id|idx|index|key|row|rowid|rownum|rownames|record|obs|case|serial|seq|n|no|nr|num|number)$`)
 	axisName    = regexp.MustCompile(`(^| )(x ?\d*|t|time|step|epoch|period|second|minute|hour|day|week|month|quarter|year|age)s?( |$)`)
-	wordBreak   = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	separators  = regexp.MustCompile(`[^\pL\pN]+`)
 )
-
-// plainWords returns a name as lower-case words with one space between them.
-func plainWords(name string) string {
-	return strings.TrimSpace(strings.ToLower(separators.ReplaceAllString(wordBreak.ReplaceAllString(name, "$1 $2"), " ")))
-}
 
 const (
 	leastCounterRows = 20
@@ -42,7 +36,7 @@ func (s *Survey) mayCount(c encode.Summary, rows int) bool {
 	if c.Categorical || c.IsDate() || rows < leastCounterRows || c.Name == s.in.Split.Time || c.Min != math.Trunc(c.Min) || c.Max != math.Trunc(c.Max) {
 		return false
 	}
-	name, gap := plainWords(c.Name), (c.Max-c.Min+1)/float64(rows)
+	name, gap := strings.Join(cell.NameWords(c.Name), " "), (c.Max-c.Min+1)/float64(rows)
 	switch {
 	case axisName.MatchString(name):
 		return false
@@ -94,38 +88,13 @@ type numbering struct {
 
 // numberingOf returns the numbering by a feature, added up over the ranks' samples.
 func (s *Survey) numberingOf(ctx context.Context, c encode.Summary) (*numbering, error) {
-	read, err := table.Select(s.sampleTable(), []table.Column{{Name: c.Name}, s.targets[0].Column})
-	cells := dense.New(len(s.sample.index), 2)
-	for i := 0; i < cells.Rows && err == nil; i++ {
-		err = read(dense.Row(cells, i), i)
-	}
-	if err != nil {
-		return nil, err
-	}
-	number, target := func(i int) float64 { return dense.Row(cells, i)[0] }, func(i int) float64 { return dense.Row(cells, i)[1] }
-	byNumber := dense.Order(cells.Rows, func(a, b int) int { return cmp.Compare(number(a), number(b)) })
-	byNumber = slices.DeleteFunc(byNumber, func(i int) bool { return math.IsNaN(number(i)) })
-	n := &numbering{blanks: float64(cells.Rows - len(byNumber))}
-	byNumber = slices.CompactFunc(byNumber, s.sample.areCopies)
-
-	named := slices.ContainsFunc(s.features, func(own encode.Summary) bool { return own.Name == c.Name && own.Reading.Quantity })
-	for k, i := range byNumber {
-		n.quantities += oneIf(named || number(i) != math.Trunc(number(i)))
-		if place := number(i) - c.Min; place < float64(len(n.lowest)) {
-			n.lowest[int(place)] = 1
+	n := &numbering{quantities: 1}
+	if j := s.featureIndex(c.Name); !s.features[j].Reading.Quantity {
+		var err error
+		if n, err = s.ownNumbering(j, c); err != nil {
+			return nil, err
 		}
-		if k == 0 {
-			continue
-		}
-		before := byNumber[k-1]
-		n.steps++
-		n.backwards += oneIf(s.sample.index[i] < s.sample.index[before])
-		n.rises += oneIf(target(i) > target(before))
-		n.falls += oneIf(target(i) < target(before))
-		n.repeats += oneIf(number(i) == number(before))
 	}
-	n.chanceRepeats = n.steps * n.steps / 2 / (c.Max - c.Min + 1)
-
 	counts := []*float64{&n.steps, &n.backwards, &n.rises, &n.falls, &n.repeats, &n.chanceRepeats, &n.blanks, &n.quantities}
 	sums := make([]float64, len(counts))
 	for k, count := range counts {
@@ -138,6 +107,57 @@ func (s *Survey) numberingOf(ctx context.Context, c encode.Summary) (*numbering,
 		*count = sums[k]
 	}
 	return n, s.in.Group.AllReduce(ctx, n.lowest[:])
+}
+
+// ownNumbering returns the numbering of this rank's sample by feature j, which c describes for all ranks.
+func (s *Survey) ownNumbering(j int, c encode.Summary) (*numbering, error) {
+	cells, err := s.sampledColumns([]int{j, len(s.features)}, 1)
+	if err != nil {
+		return nil, err
+	}
+	numbers, targets := dense.Row(cells, 0), dense.Row(cells, 1)
+	byNumber := slices.DeleteFunc(dense.OrderOf(numbers), func(i int) bool { return math.IsNaN(numbers[i]) })
+	n := &numbering{blanks: float64(len(numbers) - len(byNumber))}
+	if byNumber, err = s.withoutRepeatedRows(byNumber, numbers, targets); err != nil {
+		return nil, err
+	}
+	for k, i := range byNumber {
+		n.quantities += oneIf(numbers[i] != math.Trunc(numbers[i]))
+		if place := numbers[i] - c.Min; place < float64(len(n.lowest)) {
+			n.lowest[int(place)] = 1
+		}
+		if k == 0 {
+			continue
+		}
+		before := byNumber[k-1]
+		n.steps++
+		n.backwards += oneIf(s.sample.index[i] < s.sample.index[before])
+		n.rises += oneIf(targets[i] > targets[before])
+		n.falls += oneIf(targets[i] < targets[before])
+		n.repeats += oneIf(numbers[i] == numbers[before])
+	}
+	n.chanceRepeats = n.steps * n.steps / 2 / (c.Max - c.Min + 1)
+	return n, nil
+}
+
+// withoutRepeatedRows takes from a list of sampled rows each that is a copy of the one before it.
+// It reads only those whose number and target agree. Sparse rows are never copies.
+func (s *Survey) withoutRepeatedRows(rows []int, numbers, targets []float64) ([]int, error) {
+	if s.in.Sparse {
+		return rows, nil
+	}
+	t := s.sampleTable()
+	width := len(t.Columns())
+	read, err := t.Reader(dense.Indexes(width))
+	first, second := make([]float64, width), make([]float64, width)
+	rows = slices.CompactFunc(rows, func(a, b int) bool {
+		if numbers[a] != numbers[b] || targets[a] != targets[b] || err != nil {
+			return false
+		}
+		err = cmp.Or(read(first, a), read(second, b))
+		return slices.Compare(first, second) == 0
+	})
+	return rows, err
 }
 
 func oneIf(b bool) float64 {
@@ -162,7 +182,7 @@ func (s *Survey) isCounter(ctx context.Context, c encode.Summary, classes int) (
 	if n.steps < float64(max(leastCounterRows-ranks, 1)) || n.quantities > 0 || n.blanks > slips || n.repeats > min(slips, n.chanceRepeats/beyondChance) {
 		return false, nil
 	}
-	name := plainWords(c.Name)
+	name := strings.Join(cell.NameWords(c.Name), " ")
 	numbered := n.backwards == 0 || n.chanceRepeats >= beyondChance || strings.HasSuffix(" "+name, " id")
 	sorted := min(n.rises, n.falls) <= n.steps/100
 	if s.task == table.Classification { // each class is one run of a rank's rows, in any order

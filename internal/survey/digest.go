@@ -26,7 +26,9 @@ type Digest struct {
 	rows   int
 	random *rand.Rand
 	header []table.Column // of the first table
+	// Of an input in memory, the sample is only the numbers of some rows.
 	sample []rawRow
+	chosen []int
 	limit  int
 }
 
@@ -127,6 +129,15 @@ func (d *Digest) offer(t table.Table, rows []int) error {
 			chosen[slot] = i
 		}
 	}
+	if d.in.Table != nil {
+		d.chosen = chosen[:min(d.rows, d.limit)]
+		return nil
+	}
+	return d.keep(t, chosen)
+}
+
+// keep copies some rows of a stream's table to their slots of the sample. The other slots have −1.
+func (d *Digest) keep(t table.Table, chosen []int) error {
 	columns, positions := t.Columns(), make([]int, len(d.header))
 	for j, c := range d.header {
 		if positions[j] = j; j >= len(columns) || columns[j].Name != c.Name {
@@ -179,8 +190,12 @@ func (d *Digest) Columns() []table.Column { return d.header }
 // Sample returns the sampled rows in a random order, or at most the given share of the most that
 // it may have.
 func (d *Digest) Sample(share float64) table.Table {
-	n := min(int(math.Ceil(share*float64(d.limit))), len(d.sample))
-	rows := dense.Pick(d.sample, d.random.Perm(len(d.sample))[:n])
+	sampled := min(d.rows, d.limit)
+	slots := d.random.Perm(sampled)[:min(int(math.Ceil(share*float64(d.limit))), sampled)]
+	if d.in.Table != nil {
+		return pickedRows{d.in.Table, dense.Pick(d.chosen, slots)}
+	}
+	rows := dense.Pick(d.sample, slots)
 	m, next := table.Memory{Header: slices.Clone(d.header), Cells: dense.New(len(rows), len(d.header))}, 0
 	for i, row := range rows {
 		copy(dense.Row(m.Cells, i), row.cells)
@@ -202,6 +217,19 @@ func (d *Digest) Sample(share float64) table.Table {
 		next++
 	}
 	return m
+}
+
+// pickedRows is the table of some rows of another.
+type pickedRows struct {
+	table.Table
+	list []int
+}
+
+func (t pickedRows) Rows() int { return len(t.list) }
+
+func (t pickedRows) Reader(columns []int) (table.Reader, error) {
+	read, err := t.Table.Reader(columns)
+	return func(dst []float64, row int) error { return read(dst, t.list[row]) }, err
 }
 
 // FromFirstRank returns rank 0's message on every rank.

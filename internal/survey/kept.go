@@ -20,19 +20,20 @@ type Kept struct {
 }
 
 // Kept returns the rows of the survey's sample.
-func (s *Survey) Kept() Kept {
+func (s *Survey) Kept() (Kept, error) {
 	targets := encode.Columns(s.targets)
 	for k := range targets {
 		targets[k].Target = true
 	}
 	k := Kept{Columns: slices.Concat(encode.Columns(s.features), targets)}
-	switch t := s.sample.table(make([]table.Column, len(k.Columns)+1)).(type) {
-	case *table.Sparse:
-		k.sparse = t.Cells
-	case table.Memory:
-		k.whole = dense.Clone(t.Cells)
+	t := s.sampleTable()
+	if sparse := table.SparseOf(t); sparse != nil {
+		k.sparse = sparse.Cells
+		return k, nil
 	}
-	return k
+	rows, err := table.Copy(t)
+	k.whole = rows.Cells
+	return k, err
 }
 
 // Rows returns the number of rows.

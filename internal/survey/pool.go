@@ -4,11 +4,13 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/golearnelm/elm/internal/data/blur"
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -20,6 +22,9 @@ type Pool struct {
 	Weight, Share float64
 
 	ctx context.Context
+	// pooled lists the rows that quota last chose, from so many.
+	pooled     []int
+	pooledFrom int
 }
 
 // Pool returns the pool of the ranks' sets, for work under ctx.
@@ -76,7 +81,10 @@ func (p *Pool) quota(m dense.Matrix) dense.Matrix {
 	if quota >= m.Rows {
 		return m
 	}
-	return dense.PickRows(m, Random(p.Seed, forPooling|Purpose(p.Group.Rank())<<24).Perm(m.Rows)[:quota])
+	if len(p.pooled) != quota || p.pooledFrom != m.Rows {
+		p.pooled, p.pooledFrom = slices.Clone(Random(p.Seed, forPooling|Purpose(p.Group.Rank())<<24).Perm(m.Rows)[:quota]), m.Rows
+	}
+	return dense.PickRows(m, p.pooled)
 }
 
 // sortColumns returns the known values of each column of all ranks' rows.
@@ -155,16 +163,7 @@ func (p *Pool) Distributions(categories []int) ([]Distribution, error) {
 	for j, n := range categories {
 		list[j].Counts, rest = rest[:n], rest[n:]
 	}
-	for i := range p.Sample.Len() {
-		for j, v := range dense.Row(p.Sample.X, i) {
-			switch {
-			case math.IsNaN(v):
-				missing[j]++
-			case len(list[j].Counts) > 0:
-				list[j].Counts[int(v)]++
-			}
-		}
-	}
+	p.count(counts, categories)
 	err = p.Sum(counts)
 	for j := range list {
 		list[j].Missing = missing[j]
@@ -173,4 +172,30 @@ func (p *Pool) Distributions(categories []int) ([]Distribution, error) {
 		list[j].Sorted = sorted[k]
 	}
 	return list, err
+}
+
+// count adds to counts the sample's missing cells in each column, and then the rows of each category.
+// They are whole numbers, so the order of the parts does not change their sums.
+func (p *Pool) count(counts []float64, categories []int) {
+	const parts, leastRows = 16, 8192
+	var mu sync.Mutex
+	_ = table.Chunks(p.Sample.Len(), max(p.Sample.Len()/parts+1, leastRows), func(_, lo, hi int) error {
+		own := make([]float64, len(counts))
+		for i := lo; i < hi; i++ {
+			first := len(categories) // the place of the column's first category
+			for j, v := range dense.Row(p.Sample.X, i) {
+				switch {
+				case math.IsNaN(v):
+					own[j]++
+				case categories[j] > 0:
+					own[first+int(v)]++
+				}
+				first += categories[j]
+			}
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		floats.Add(counts, own)
+		return nil
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/golearnelm/elm/internal/data/csr"
+	"github.com/golearnelm/elm/internal/data/table"
 )
 
 // A reservoir is a uniform sample of the rows so far: all of them, in order,
@@ -15,13 +16,15 @@ type reservoir struct {
 	random   *rand.Rand
 	cells    []float64    // each row's features, targets and weight
 	sparse   []csr.Matrix // each sparse row's features, which cells then lacks
+	source   table.Table  // the one table of the rows, in which their features stay and which cells then lacks; or nil
 	index    []int        // each row's number in the source
 	ordinals []int        // the number of rows of its class before it
 }
 
 // reserve makes room at once for a sample of so many rows, where their number is known.
 func (r *reservoir) reserve(rows, width int) {
-	r.cells = slices.Grow(r.cells, min(rows, r.limit)*width)
+	rows = min(rows, r.limit)
+	r.cells, r.index, r.ordinals = make([]float64, 0, rows*width), make([]int, 0, rows), make([]int, 0, rows)
 }
 
 // offer returns the slot and the place for a row's cells, which is nil if it is not sampled.
@@ -37,10 +40,4 @@ func (r *reservoir) offer(earlier, index, ordinal, width int) (slot int, cells [
 	}
 	r.index[slot], r.ordinals[slot] = index, ordinal
 	return slot, r.cells[slot*width:][:width]
-}
-
-// areCopies reports whether two slots have the same cells. Sparse rows never do.
-func (r *reservoir) areCopies(i, j int) bool {
-	width := len(r.cells) / len(r.index)
-	return r.sparse == nil && slices.Compare(r.cells[i*width:][:width], r.cells[j*width:][:width]) == 0
 }

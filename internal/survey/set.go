@@ -12,6 +12,7 @@ import (
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/data/table"
 	"github.com/golearnelm/elm/internal/encode"
+	"github.com/golearnelm/elm/internal/memory"
 	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/parallel"
 )
@@ -35,6 +36,7 @@ func newBlock(rows, inputs, outputs int, sparse bool) Block {
 		b.Sparse, inputs = &csr.Matrix{Cols: inputs}, 0
 	}
 	b.X = dense.New(rows, inputs)
+	memory.AskForHugePages(b.X.Data)
 	return b
 }
 
@@ -140,11 +142,6 @@ func (s *Survey) Set(ctx context.Context, schema *Schema) (*Set, error) {
 		}
 	}
 	return set, nil
-}
-
-// sampleTable returns the sampled rows, with their targets and weights.
-func (s *Survey) sampleTable() table.Table {
-	return s.sample.table(slices.Concat(encode.Columns(s.features), encode.Columns(s.targets), []table.Column{{Name: s.in.weightColumn()}}))
 }
 
 var errChanged = errors.New("the data changed between two passes: a stream must give the same rows each time that it is ranged over")

@@ -120,7 +120,8 @@ func (s *Survey) add(ctx context.Context, t table.Table) error {
 		return err
 	}
 	if s.in.Table != nil && !s.in.Sparse {
-		s.sample.reserve(s.in.Weighted(), len(s.features)+len(s.targets)+1)
+		s.sample.source = t
+		s.sample.reserve(s.in.Weighted(), len(s.targets)+1)
 	}
 	step := 1 << 15
 	if !s.in.Sparse {
@@ -198,7 +199,7 @@ func (s *Survey) addLabels(labels *labeller, read reader, lo int, weights []floa
 // offer has a row take its chance of being sampled.
 func (s *Survey) offer(read reader, row, ordinal int, targets []float64, weight float64) error {
 	features := len(s.features)
-	if s.in.Sparse {
+	if s.in.Sparse || s.sample.source != nil {
 		features = 0
 	}
 	slot, cells := s.sample.offer(s.Rows, s.read+row, ordinal, features+len(targets)+1)
@@ -206,10 +207,13 @@ func (s *Survey) offer(read reader, row, ordinal int, targets []float64, weight 
 		return nil
 	}
 	cells[features+copy(cells[features:], targets)] = weight
-	if s.in.Sparse {
+	switch {
+	case s.in.Sparse:
 		return s.sample.keepSparse(slot, read.sparse, row)
+	case s.sample.source == nil:
+		return read.dense(cells, row)
 	}
-	return read.dense(cells, row)
+	return nil
 }
 
 func (s *Survey) classOf(cell float64) (int, error) {

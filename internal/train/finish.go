@@ -144,6 +144,14 @@ type assembler struct {
 }
 
 func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
+	spec, err := a.spec(c)
+	if err != nil {
+		return nil, err
+	}
+	return sparsemodel.New(spec)
+}
+
+func (a assembler) spec(c *candidate) (sparsemodel.Spec, error) {
 	spec, schema := c.spec(), a.schema
 	spec.Targets, spec.Classes, spec.NumericClasses = schema.Targets, schema.Classes, schema.NumericClasses
 	spec.Sharpness, spec.Settings = c.sharpness, a.record.with(c.chosen)
@@ -174,10 +182,8 @@ func (a assembler) model(c *candidate) (*sparsemodel.Model, error) {
 			spec.Intercept, spec.Sharpness, spec.Knee, spec.Steepening = priorScores(a.shares), 1, 0, 0
 		}
 	}
-	if err := addLexicon(&spec, a.lexicon); err != nil {
-		return nil, err
-	}
-	return sparsemodel.New(spec)
+	err := addLexicon(&spec, a.lexicon)
+	return spec, err
 }
 
 // A Path is the models of several sizes that a fit compared. It is immutable.

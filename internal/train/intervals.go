@@ -15,6 +15,7 @@ import (
 // prediction has overflowed, and returns the places of the others in the list.
 func (r *run) heldRows(held *survey.HeldOut, k int, list []int) (rows []interval.Row, places []int) {
 	offset, scale := r.schema.Offset[k], r.schema.Scale[k]
+	rows, places = make([]interval.Row, 0, len(list)), make([]int, 0, len(list))
 	for place, i := range list {
 		t, score := dense.Row(held.T, i)[k]*scale+offset, dense.Row(held.Scores, i)[k]*scale+offset
 		if math.Abs(t) < 1e-12*math.Abs(offset) { // a zero that scaling has rounded

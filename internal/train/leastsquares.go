@@ -20,8 +20,8 @@ func (m LeastSquares) fit(r *run) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.statistics = m.statistics(r, c, c.Design.Sums())
-	return s, nil
+	s.statistics, err = m.statistics(r, c, c.Design.Sums())
+	return s, err
 }
 
 // solve returns the solution of a choice under the squared loss.

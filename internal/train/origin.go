@@ -63,9 +63,13 @@ func (r *run) origin() (sparsemodel.Origin, error) {
 	return o, err
 }
 
-// modelWithBaseline assembles a model twice: to find the assembler's baseline, and with it.
+// modelWithBaseline makes a model twice: to find the assembler's baseline, and with it.
 func (r *run) modelWithBaseline(a *assembler, c *candidate) (*sparsemodel.Model, error) {
-	m, err := a.model(c)
+	spec, err := a.spec(c)
+	if err != nil {
+		return nil, err
+	}
+	m, err := sparsemodel.New(spec)
 	if err != nil || r.digest == nil || len(r.digest.Columns()) > survey.MaxSampledColumns {
 		return m, err
 	}
@@ -73,7 +77,8 @@ func (r *run) modelWithBaseline(a *assembler, c *candidate) (*sparsemodel.Model,
 	if a.baseline, err = r.baseline(m); err != nil {
 		return nil, err
 	}
-	return a.model(c)
+	spec.Baseline = a.baseline
+	return sparsemodel.New(spec)
 }
 
 // predictedRows, for each rank, show the large shift that counts as drift in the predictions.

@@ -94,9 +94,9 @@ func (m Sharded) fit(r *run) (*solution, error) {
 	case c.Design == nil:
 		s.noStatistics = "consensus across ranks never sums them; use Exact"
 	default:
-		s.statistics = m.statistics(r, c.Choice, c.Design.Sums())
+		s.statistics, err = m.statistics(r, c.Choice, c.Design.Sums())
 	}
-	return s, nil
+	return s, err
 }
 
 // A shardChoice is a rank's choice and, after consensus, the design of its own rows.

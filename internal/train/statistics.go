@@ -49,12 +49,13 @@ type summable interface{ summed() Drawn }
 
 const onlySummable = "only ELM, GR-ELM and DGR-ELM have them, with the squared loss and a finite C"
 
-func (d Drawn) statistics(r *run, c *tune.Choice, sums func() (*design.Sums, error)) *Statistics {
+func (d Drawn) statistics(r *run, c *tune.Choice, sums func() (*design.Sums, error)) (*Statistics, error) {
+	warmUp, err := d.beginWarmUp(r)
 	return &Statistics{
 		Rows: int64(r.report.Rows), schema: r.schema, weightColumn: r.Input.WeightColumn, layer: c.Hidden.Layer, sums: sums, leastShift: c.LeastShift(),
 		scaling: r.Rules.Scaling, scale: c.Scale, penalty: c.Penalty, pruned: d.Prunes, record: r.Record.with(Chosen{WeightScale: c.Scale, C: c.Penalty.C, Lambda1: c.Penalty.Lambda1}),
-		warmUp: d.beginWarmUp(r),
-	}
+		warmUp: warmUp,
+	}, err
 }
 
 // Statistics returns a copy of the statistics of the rows fitted so far.

@@ -33,7 +33,7 @@ func warmUpRows(rows survey.Kept) int {
 const mostWarmUpRows = 2048
 
 // beginWarmUp returns the warm-up of a first fit, or nil if it needs none.
-func (d Drawn) beginWarmUp(r *run) *warmUp {
+func (d Drawn) beginWarmUp(r *run) (*warmUp, error) {
 	least, total := leastSearchRows, r.survey.Total
 	switch {
 	case d.Fixed():
@@ -42,13 +42,13 @@ func (d Drawn) beginWarmUp(r *run) *warmUp {
 		least = mostWarmUpRows
 	}
 	if total >= least || r.Input.Group.Size() > 1 || r.Rules.Given != nil {
-		return nil
+		return nil, nil
 	}
-	rows := r.survey.Kept()
-	if rows.Rows() < total || total >= warmUpRows(rows) {
-		return nil
+	rows, err := r.survey.Kept()
+	if err != nil || rows.Rows() < total || total >= warmUpRows(rows) {
+		return nil, err
 	}
-	return &warmUp{rows, total, r.unchosen()}
+	return &warmUp{rows, total, r.unchosen()}, nil
 }
 
 // unchosen returns the record of a job, with "auto" for a scaling that the rows decide.
@@ -73,7 +73,10 @@ func (u *update) warm(forget float64) (*Fitted, error) {
 		_, cause := u.read(u.run.ctx, u.run.Input, nil, job.MaxMemory)
 		return nil, cmp.Or(cause, err)
 	}
-	w.rows, u.warmUp = found.Kept(), &w
+	if w.rows, err = found.Kept(); err != nil {
+		return nil, err
+	}
+	u.warmUp = &w
 	if found.Rows < min(2*w.fitted, limit) {
 		return nil, nil
 	}

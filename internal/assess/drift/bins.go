@@ -164,13 +164,7 @@ func (b *Bins) Add(v float64) {
 	case math.IsNaN(v), b.Categories > 0 && v == float64(b.BlankCategory):
 		b.Blank++
 	case b.Categories == 0:
-		bin := 0
-		for _, cut := range b.Cuts { // A binary search would mispredict its branches.
-			if cut < v {
-				bin++
-			}
-		}
-		b.Counts[bin]++
+		b.Counts[dense.CountBelow(b.Cuts, v)]++
 	default:
 		bin, found := slices.BinarySearch(b.Listed, int(min(v, float64(b.Categories))))
 		if !found {

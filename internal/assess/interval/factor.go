@@ -72,8 +72,8 @@ func newBinned(c Column, all sum) (b *binned, err error) {
 		edges, b.Knots, err = cut(c.Values, all)
 	}
 	for i, v := range c.Values {
-		bin, found := slices.BinarySearch(edges, v)
-		if math.IsNaN(v) || b.Categorical && !found {
+		bin := dense.CountBelow(edges, v)
+		if math.IsNaN(v) || b.Categorical && (bin == len(edges) || edges[bin] != v) {
 			bin = len(b.Knots)
 		}
 		b.bins[i] = uint8(bin)
@@ -106,7 +106,7 @@ func cut(values []float64, all sum) (edges, means []float64, err error) {
 	for halving := 0; ; halving++ {
 		sums := make([]float64, 2*(len(edges)+1)) // the rows of each bin, and their values
 		for _, v := range values {
-			if bin, _ := slices.BinarySearch(edges, v); !math.IsNaN(v) {
+			if bin := dense.CountBelow(edges, v); !math.IsNaN(v) {
 				sums[2*bin]++
 				sums[2*bin+1] += v
 			}
@@ -209,7 +209,8 @@ func mostTelling(candidates []*binned, rows []Row, squares []float64, all sum) (
 	const priorRows = 5 // that every bin is taken to have at the mean of all
 	moments := make([]float64, 3)
 	for i, r := range rows {
-		floats.Add(moments, []float64{r.Weight, r.Weight * squares[i], r.Weight * squares[i] * squares[i]})
+		square := r.Weight * squares[i]
+		moments[0], moments[1], moments[2] = moments[0]+r.Weight, moments[1]+square, moments[2]+square*squares[i]
 	}
 	if err := all(moments); err != nil {
 		return nil, nil, err

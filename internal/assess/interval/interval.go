@@ -70,10 +70,11 @@ func Fit(ctx context.Context, group parallel.Reducer, rows []Row) (Spread, bool,
 	}
 	size := func(r Row) float64 { return math.Abs(r.miss()) }
 	var total, weight float64
-	for _, r := range rows {
-		total, weight = total+r.Weight*size(r), weight+r.Weight
+	predictions := make([]float64, len(rows))
+	for i, r := range rows {
+		total, weight, predictions[i] = total+r.Weight*size(r), weight+r.Weight, r.Predicted
 	}
-	rows = slices.SortedFunc(slices.Values(rows), func(a, b Row) int { return cmp.Compare(a.Predicted, b.Predicted) })
+	rows = dense.Pick(rows, dense.OrderOf(predictions))
 
 	s := Spread{NonNegative: negative[0] == 0}
 	for _, bin := range bins(rows) {
@@ -105,14 +106,17 @@ func flattened(ctx context.Context, group parallel.Reducer, rows []Row) ([]Row, 
 	if err := group.AllReduce(ctx, sums); err != nil {
 		return nil, err
 	}
-	mean, sizes, flat := sums[1]/sums[0], []float64{0, 0}, make([]Row, len(rows))
-	for i, r := range rows {
+	mean, sizes := sums[1]/sums[0], []float64{0, 0}
+	for _, r := range rows {
 		sizes[0], sizes[1] = sizes[0]+math.Abs(r.Predicted-mean), sizes[1]+math.Abs(r.miss())*r.Weight/sums[0]
-		flat[i] = Row{mean + r.miss(), mean, r.Weight}
 	}
 	err := group.AllReduce(ctx, sizes)
 	if sizes[0] > distinct*sizes[1] {
 		return rows, err
+	}
+	flat := make([]Row, len(rows))
+	for i, r := range rows {
+		flat[i] = Row{mean + r.miss(), mean, r.Weight}
 	}
 	return flat, err
 }

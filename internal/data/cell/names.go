@@ -94,3 +94,20 @@ func Match(wanted, names []string) []int {
 	}
 	return found
 }
+
+// SpaceWords puts a space before each capital that follows a small letter, as in "eventTime".
+func SpaceWords(name string) string {
+	var spaced []rune
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(spaced[len(spaced)-1]) {
+			spaced = append(spaced, ' ')
+		}
+		spaced = append(spaced, r)
+	}
+	return string(spaced)
+}
+
+// NameWords returns the words and numbers of a name, in lower case.
+func NameWords(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(SpaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+}

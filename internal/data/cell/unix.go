@@ -136,14 +136,7 @@ var timeWords = strings.Fields("t ts dt at on time date datetime timestamp stamp
 
 // namesTime reports whether a name, such as "created_at" or "eventTime", has a word for a time.
 func namesTime(name string) bool {
-	var spaced []rune
-	for i, r := range name {
-		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(spaced[len(spaced)-1]) {
-			spaced = append(spaced, ' ')
-		}
-		spaced = append(spaced, r)
-	}
-	words := strings.FieldsFunc(strings.ToLower(string(spaced)), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := strings.FieldsFunc(strings.ToLower(SpaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) })
 	for i, word := range words {
 		// A short word counts only at the end: "revenue_at_risk" is no time.
 		if slices.Contains(timeWords, word) && (len(word) > 2 || i == len(words)-1) {
