@@ -115,17 +115,14 @@ func hashed(hash uint64, values ...float64) uint64 {
 // Fewer distinct rows, or more copies of each, are a designed experiment.
 const leastDistinct, mostCopies = 20, 10
 
-// IsProse reports whether most of a column's texts are sentences, which do not repeat by chance.
-func IsProse(texts []string) bool {
+// IsSentence reports whether a text has so many words that it does not repeat by chance.
+func IsSentence(text string) bool {
 	const leastSpaces = 4
-	sentences := 0
-	for _, text := range texts {
-		if strings.Count(text, " ") >= leastSpaces {
-			sentences++
-		}
-	}
-	return sentences >= leastDistinct && 2*sentences > len(texts)
+	return strings.Count(text, " ") >= leastSpaces
 }
+
+// IsProse reports whether most of a column's texts are sentences.
+func IsProse(sentences, texts int) bool { return sentences >= leastDistinct && 2*sentences > texts }
 
 // resampled reports whether rows like the sample's, of which so many are distinct, repeat by more
 // than chance.
@@ -194,7 +191,10 @@ func (in Input) copyKeys(ctx context.Context) ([]float64, error) {
 		return nil, err
 	}
 	// Where the other cells cannot tell the rows apart, their sentences do. The set lacks those that come once.
-	prose := slices.DeleteFunc(encode.Columns(s.features), func(c table.Column) bool { return !IsProse(c.Categories) })
+	prose := slices.DeleteFunc(encode.Columns(s.features), func(c table.Column) bool {
+		others := slices.DeleteFunc(slices.Clone(c.Categories), IsSentence)
+		return !IsProse(len(c.Categories)-len(others), len(c.Categories))
+	})
 	if len(prose) > 0 && set.varied(set.Rows) {
 		prose = nil
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/golearnelm/elm/internal/method/words"
 	"github.com/golearnelm/elm/internal/split"
 	"github.com/golearnelm/elm/internal/survey"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // mostWordsMemory bounds what learning the scores takes. Past it, they are learnt from a sample.
@@ -37,7 +38,7 @@ func (r *run) wordsJob(given survey.Input, columns []openColumn, textBytes float
 	if err := r.readOpen(given, newPlaces(set.Sample.Index), columns); err != nil {
 		return job, err
 	}
-	set.Prose = slices.ContainsFunc(columns, func(c openColumn) bool { return survey.IsProse(c.Texts) })
+	set.Prose = slices.ContainsFunc(columns, func(c openColumn) bool { return !c.numeric && c.Texts.AreProse() })
 	job.Related = given.Folds != nil
 	job.Folds, job.Forecast, err = r.wordFolds(given, set)
 	if err != nil {
@@ -116,9 +117,10 @@ func (list places) within(first, rows int) places {
 func (r *run) readOpen(in survey.Input, sampled places, columns []openColumn) error {
 	for k := range columns {
 		c := &columns[k]
-		c.Values = make([]uint32, len(sampled))
-		if !c.numeric {
-			c.Texts = make([]string, len(sampled))
+		if c.numeric {
+			c.Values = make([]uint32, len(sampled))
+		} else {
+			c.Texts = words.NewTexts(len(sampled))
 		}
 	}
 	first := 0
@@ -131,6 +133,11 @@ func (r *run) readOpen(in survey.Input, sampled places, columns []openColumn) er
 		}
 		first += t.Rows()
 	}
+	parallel.For(len(columns), func(k int) {
+		if c := &columns[k]; !c.numeric {
+			c.Values = c.Texts.Keys(false)
+		}
+	})
 	return nil
 }
 
@@ -142,7 +149,6 @@ func readOpenCells(t table.Table, first int, sampled places, columns []openColum
 			wanted.Store = &table.TextStore{Set: func(_ []float64, cell string) { text = cell }}
 		}
 		read, err := table.Select(t, []table.Column{wanted})
-		var tokens lexicon.Tokenizer
 		v, reading := make([]float64, 1), readingOf(t, c.Name)
 		for n := 0; n < len(sampled) && err == nil; n++ {
 			i := sampled[n].sample
@@ -151,10 +157,9 @@ func readOpenCells(t table.Table, first int, sampled places, columns []openColum
 			case c.numeric:
 				c.Values[i] = lexicon.Number(v[0])
 			case reading.MeansMissing(text):
-				c.Values[i] = lexicon.Missing
+				c.Texts.Set(i, "")
 			default:
-				tokens.Set(text)
-				c.Values[i], c.Texts[i] = tokens.Value(), text
+				c.Texts.Set(i, text)
 			}
 		}
 		return err

@@ -1,11 +1,9 @@
 package words
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/golearnelm/elm/internal/encode/lexicon"
 	"github.com/golearnelm/elm/internal/survey"
 )
 
@@ -17,25 +15,11 @@ func (c *Column) Vocabulary(pool *survey.Pool) (Vocabulary, error) {
 	if err != nil || c.Texts == nil {
 		return folded, err
 	}
-	var filled, mixed float64
-	for _, text := range c.Texts {
-		if text != "" {
-			filled++
-		}
-		if isMixedCase(text) {
-			mixed++
-		}
-	}
-	counts := []float64{filled, mixed}
+	counts := []float64{c.Texts.count(isFilled), c.Texts.count(isMixedCase)}
 	if err := pool.Sum(counts); err != nil || counts[1] <= leastMixed*counts[0] {
 		return folded, err
 	}
-	keys := slices.Clone(c.Values)
-	for i, text := range c.Texts {
-		if text != "" {
-			keys[i] = lexicon.CasedKey(text)
-		}
-	}
+	keys := c.Texts.Keys(true)
 	cased, err := newVocabulary(pool, tokens{keys: keys})
 	if err != nil || len(cased.Keys) <= len(folded.Keys) {
 		return folded, err

@@ -2,9 +2,9 @@ package words
 
 import (
 	"math"
-	"sort"
 
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // removePlain takes from the residuals what the plain columns explain, each by the means of its
@@ -16,9 +16,7 @@ func (f *fit) removePlain() error {
 		return err
 	}
 	bins, counts := make([][]int32, len(distributions)), make([]int, len(distributions))
-	for j, d := range distributions {
-		bins[j], counts[j] = f.bins(j, d.Sorted)
-	}
+	parallel.For(len(bins), func(j int) { bins[j], counts[j] = f.bins(j, distributions[j].Sorted) })
 	return f.each(len(f.residuals), func(k int) (err error) {
 		for n := 0; n < sweeps*len(bins) && err == nil; n++ {
 			err = f.removeMeans(f.residuals[k], bins[n%len(bins)], counts[n%len(bins)])
@@ -42,7 +40,7 @@ func (f *fit) bins(j int, sorted []float64) (bins []int32, count int) {
 		case f.Categories[j] > 0:
 			bins[i] = int32(v)
 		default:
-			bins[i] = int32(sort.SearchFloat64s(edges, v))
+			bins[i] = int32(dense.CountBelow(edges, v))
 		}
 	}
 	return bins, count
@@ -52,27 +50,32 @@ func (f *fit) bins(j int, sorted []float64) (bins []int32, count int) {
 // James and Stein, so that many columns of noise take nothing.
 func (f *fit) removeMeans(residuals []float32, bins []int32, count int) error {
 	all := make([]float64, 2*count+1)
-	sums, weights, squares := all[:count], all[count:2*count], &all[2*count]
+	sums, weights, squares := all[:count], all[count:2*count], 0.0
 	for i, bin := range bins {
 		w, y := float64(f.shares[i]), float64(residuals[i])
 		sums[bin] += w * y
 		weights[bin] += w
-		*squares += w * w * y * y
+		squares += w * w * y * y
 	}
+	all[2*count] = squares
 	if err := f.Sum(all); err != nil {
 		return err
 	}
 	var explained, noise float64
 	for bin, weight := range weights {
 		if weight > 0 {
-			explained, noise = explained+sums[bin]*sums[bin]/weight, noise+*squares/float64(f.Sampled)
+			explained, noise = explained+sums[bin]*sums[bin]/weight, noise+all[2*count]/float64(f.Sampled)
 		}
 	}
 	if explained <= 2*noise {
 		return nil
 	}
+	means := make([]float32, count)
+	for bin := range means {
+		means[bin] = float32((1 - 2*noise/explained) * sums[bin] / weights[bin])
+	}
 	for i, bin := range bins {
-		residuals[i] -= float32((1 - 2*noise/explained) * sums[bin] / weights[bin])
+		residuals[i] -= means[bin]
 	}
 	return nil
 }

@@ -3,104 +3,26 @@ package words
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/golearnelm/elm/internal/data/dense"
 	"github.com/golearnelm/elm/internal/survey"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // Folds is the number of parts of the rows, each of which is scored by a fit to the others.
 const Folds = 7
 
 // lanes has a number for the fit that leaves out each fold, and then for the fit to all rows.
-// They are solved side by side, so a token's weights are fetched once for all.
 type lanes [Folds + 1]float32
 
+// A quad is four of the lanes. They are solved side by side, so a token's weights are fetched once
+// for all four. The quads do not depend on each other, and each has a core.
+type quad [4]float32
+
+const quads = len(lanes{}) / len(quad{})
+
 const allRows = Folds
-
-// An entry is one input of a row.
-type entry struct {
-	slot  uint32
-	value float32
-}
-
-// A design is the sample's rows as inputs of some terms. A token that came in one row has no
-// slot: it only adds to the length of that row, and its weight follows from the row's dual.
-type design struct {
-	*fit
-	terms []*term
-	slots [][]int32 // of each term's inputs, or −1
-	size  int       // the number of slots
-
-	// The rows are in a random order, in which the passes take them.
-	rows []row
-}
-
-// A row has all that a pass reads of one, side by side.
-type row struct {
-	entries      []entry
-	shared, lone float32 // its squared length in the slots, and outside
-	share        float32
-	fold         int32
-}
-
-func (f *fit) newDesign(terms []*term) *design {
-	d := &design{fit: f, terms: terms, rows: make([]row, len(f.order))}
-	counts, all := make([]int, len(f.order)), 0
-	for _, t := range terms {
-		slots := make([]int32, len(t.Keys))
-		for k, rows := range t.Rows {
-			slots[k] = -1
-			if rows > 1 {
-				slots[k] = int32(d.size)
-				d.size++
-			}
-		}
-		for i := range counts {
-			lo, hi := t.span(i)
-			counts[i] += hi - lo
-		}
-		d.slots, all = append(d.slots, slots), all+len(t.inputs)
-	}
-	room := make([]entry, all)
-	for place, i := range f.order {
-		d.rows[place] = row{entries: room[:0:counts[i]], share: f.shares[i], fold: int32(f.Folds[i])}
-		room = room[counts[i]:]
-	}
-	for n := range terms { // one at a time, so that its tables stay in the cache
-		d.addEntries(n)
-	}
-	for place := range d.rows {
-		r := &d.rows[place]
-		for _, e := range r.entries {
-			r.shared += e.value * e.value
-		}
-	}
-	return d
-}
-
-// addEntries appends the inputs of term n to each row.
-func (d *design) addEntries(n int) {
-	t, slots := d.terms[n], d.slots[n]
-	latest := make([]int32, len(slots)) // the place of each input among the entries of the last row that had it
-	for place, i := range d.order {
-		r := &d.rows[place]
-		inputs, factor := t.row(i)
-		first := int32(len(r.entries))
-		for _, k := range inputs {
-			if k < 0 {
-				continue
-			}
-			switch slot, value, at := slots[k], factor*t.sizes[k], latest[k]; {
-			case slot < 0:
-				r.lone += value * value
-			case first <= at && int(at) < len(r.entries) && r.entries[at].slot == uint32(slot): // the row has the word again
-				r.entries[at].value += value
-			default:
-				latest[k] = int32(len(r.entries))
-				r.entries = append(r.entries, entry{uint32(slot), value})
-			}
-		}
-	}
-}
 
 // A ridge is the regression of one output on a design, for all lanes. It is solved by the dual
 // coordinate ascent of Shalev-Shwartz and Zhang, "Stochastic dual coordinate ascent methods for
@@ -110,9 +32,9 @@ type ridge struct {
 	*design
 	targets []float32 // of each of the design's rows
 	penalty float32
-	weights []lanes // of each slot
-	duals   []lanes // of each of its rows
-	passes  uint64
+	// For each quad in turn, weights has those of each slot, and duals those of each row.
+	weights, duals []quad
+	passes         uint64
 }
 
 const (
@@ -127,9 +49,9 @@ const (
 // solve returns the regression of some targets, at the penalty that suits the held-out rows.
 // It lowers the penalty for as long as they gain, each time from the last solution.
 func (d *design) solve(targets []float32) (*ridge, error) {
-	r := &ridge{design: d, targets: dense.Pick(targets, d.order), penalty: firstPenalty, weights: make([]lanes, d.size), duals: make([]lanes, len(targets))}
+	r := &ridge{design: d, targets: dense.Pick(targets, d.order), penalty: firstPenalty, weights: make([]quad, quads*d.size), duals: make([]quad, quads*len(targets))}
 	least := math.Inf(1)
-	var weights, duals []lanes
+	var weights, duals []quad
 	for {
 		loss, err := r.iterate(trialPasses)
 		if err != nil {
@@ -156,7 +78,7 @@ func (d *design) solve(targets []float32) (*ridge, error) {
 func (r *ridge) iterate(passes int) (loss float64, err error) {
 	const mostFactor = 8
 	ranks := r.Group.Size()
-	var before []lanes
+	var before []quad
 	for range passes * min(ranks, mostFactor) {
 		if ranks > 1 {
 			before = append(before[:0], r.weights...)
@@ -173,7 +95,7 @@ func (r *ridge) iterate(passes int) (loss float64, err error) {
 
 // addSteps replaces this rank's change of the weights, which it took once for every rank, by
 // the changes of all.
-func (r *ridge) addSteps(before []lanes) error {
+func (r *ridge) addSteps(before []quad) error {
 	ranks := float32(r.Group.Size())
 	if ranks == 1 {
 		return r.Context().Err()
@@ -193,65 +115,82 @@ func (r *ridge) addSteps(before []lanes) error {
 }
 
 // sumLanes adds up some lanes over the ranks.
-func sumLanes(pool *survey.Pool, list []lanes) error {
+func sumLanes[L lanes | quad](pool *survey.Pool, list []L) error {
 	if pool.Group.Size() == 1 {
 		return nil
 	}
-	flat := make([]float64, 0, len(list)*len(lanes{}))
-	for _, l := range list {
-		for _, v := range l {
-			flat = append(flat, float64(v))
-		}
+	width := len(*new(L))
+	flat := make([]float64, len(list)*width)
+	for n := range flat {
+		flat[n] = float64(list[n/width][n%width])
 	}
 	err := pool.Sum(flat)
 	for n, v := range flat {
-		list[n/len(lanes{})][n%len(lanes{})] = float32(v)
+		list[n/width][n%width] = float32(v)
 	}
 	return err
 }
 
-// pass sets each row's dual in turn to its best value. It takes the rows in short runs, whose
-// order changes from pass to pass.
-func (r *ridge) pass(ranks float32) (loss float64) {
-	const run = 16
+// runRows is the length of the runs in which a pass takes the rows.
+const runRows = 16
+
+// pass sets each row's dual in turn to its best value. The order of its runs changes from pass to pass.
+func (r *ridge) pass(ranks float32) float64 {
 	r.passes++
-	for _, n := range survey.Random(r.Seed+int64(r.passes), survey.ForFolds).Perm((len(r.order) + run - 1) / run) {
-		for place := n * run; place < min((n+1)*run, len(r.order)); place++ {
+	runs := survey.Random(r.Seed+int64(r.passes), survey.ForFolds).Perm((len(r.rows) + runRows - 1) / runRows)
+	var losses [quads]float64
+	parallel.For(quads, func(q int) { losses[q] = r.passOf(q, runs, ranks) })
+	return floats.Sum(losses[:])
+}
+
+// passOf is pass for one quad. It returns the squared error of the rows that its lanes hold out.
+func (r *ridge) passOf(q int, runs []int, ranks float32) (loss float64) {
+	weights, duals, first := r.weights[q*r.size:][:r.size], r.duals[q*len(r.rows):][:len(r.rows)], q*len(quad{})
+	for _, n := range runs {
+		for place := n * runRows; place < min((n+1)*runRows, len(r.rows)); place++ {
 			row := &r.rows[place]
-			steps, dual, y := gather(r.weights, row.entries), &r.duals[place], r.targets[place]
-			miss := y - steps[row.fold]
-			loss += float64(row.share * miss * miss)
+			steps, dual, y := gather(weights, row.entries), &duals[place], r.targets[place]
+			if fold := uint(row.fold); fold/4 == uint(q) {
+				miss := y - steps[fold%4]
+				loss += float64(row.share * miss * miss)
+			}
 			diagonal := row.lone + r.penalty/row.share
 			rate := 1 / (ranks*row.shared + diagonal)
-			for k, trains := range &r.trains[row.fold] {
+			for k, trains := range (*quad)(r.trains[row.fold][first:]) {
 				step := trains * rate * (y - steps[k] - diagonal*dual[k])
 				dual[k], steps[k] = dual[k]+step, ranks*step
 			}
-			scatter(r.weights, row.entries, &steps)
+			scatter(weights, row.entries, &steps)
 		}
 	}
 	return loss
 }
 
 // gather returns a row's scores. Its sums are written out so that they stay in registers.
-func gather(weights []lanes, row []entry) lanes {
-	var a, b, c, d, e, f, g, h float32
+func gather(weights []quad, row []entry) quad {
+	var a, b, c, d float32
 	for _, x := range row {
 		w, v := &weights[x.slot], x.value
 		a, b, c, d = a+v*w[0], b+v*w[1], c+v*w[2], d+v*w[3]
-		e, f, g, h = e+v*w[4], f+v*w[5], g+v*w[6], h+v*w[7]
 	}
-	return lanes{a, b, c, d, e, f, g, h}
+	return quad{a, b, c, d}
 }
 
 // scatter adds a multiple of a row to each lane of the weights.
-func scatter(weights []lanes, row []entry, steps *lanes) {
-	a, b, c, d, e, f, g, h := steps[0], steps[1], steps[2], steps[3], steps[4], steps[5], steps[6], steps[7]
+func scatter(weights []quad, row []entry, steps *quad) {
+	a, b, c, d := steps[0], steps[1], steps[2], steps[3]
 	for _, x := range row {
 		w, v := &weights[x.slot], x.value
 		w[0], w[1], w[2], w[3] = w[0]+v*a, w[1]+v*b, w[2]+v*c, w[3]+v*d
-		w[4], w[5], w[6], w[7] = w[4]+v*e, w[5]+v*f, w[6]+v*g, w[7]+v*h
 	}
+}
+
+func (r *ridge) weight(slot int32, lane int) float32 {
+	return r.weights[lane/len(quad{})*r.size+int(slot)][lane%len(quad{})]
+}
+
+func (r *ridge) dual(place, lane int) float32 {
+	return r.duals[lane/len(quad{})*len(r.rows)+place][lane%len(quad{})]
 }
 
 // sumOf returns the part of the regression that is term n's.
@@ -264,9 +203,9 @@ func (r *ridge) sumOf(n int) (*sum, error) {
 			switch {
 			case k < 0:
 			case slots[k] < 0:
-				lone[k] = float64(r.duals[place][allRows] * factor * t.sizes[k])
+				lone[k] = float64(r.dual(place, allRows) * factor * t.sizes[k])
 			default:
-				s.held[i] += factor * t.sizes[k] * r.weights[slots[k]][r.rows[place].fold]
+				s.held[i] += factor * t.sizes[k] * r.weight(slots[k], int(r.rows[place].fold))
 			}
 		}
 	}
@@ -274,7 +213,7 @@ func (r *ridge) sumOf(n int) (*sum, error) {
 	for k, slot := range slots {
 		s.weights[k] = float32(lone[k])
 		if slot >= 0 {
-			s.weights[k] = r.weights[slot][allRows]
+			s.weights[k] = r.weight(slot, allRows)
 		}
 		s.weights[k] *= t.sizes[k]
 	}

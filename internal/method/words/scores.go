@@ -32,22 +32,21 @@ func (f *fit) scores(terms []*term) (list []score, err error) {
 	if len(terms) == 0 {
 		return nil, nil
 	}
-	list = f.regressed("texts and codes", terms)
-	for c, column := range f.Columns {
+	byColumn := make([][]score, len(f.Columns))
+	joint := f.regressed("texts and codes", terms)
+	err = f.each(len(byColumn), func(c int) error {
 		own := slices.DeleteFunc(slices.Clone(terms), func(t *term) bool { return t.isPair() || t.columns[0] != c })
 		if len(own) == 0 {
-			continue
+			return nil
 		}
 		if hasWords := len(own) > 1; hasWords && len(own) < len(terms) && len(f.targets) <= fewOutputs {
-			list = append(list, f.regressed(column.Name, own)...)
+			byColumn[c] = f.regressed(f.Columns[c].Name, own)
 		}
-		more, err := f.valueScores(column.Name, own[0])
-		if err != nil {
-			return nil, err
-		}
-		list = append(list, more...)
-	}
-	return list, nil
+		more, err := f.valueScores(f.Columns[c].Name, own[0])
+		byColumn[c] = append(byColumn[c], more...)
+		return err
+	})
+	return append(joint, slices.Concat(byColumn...)...), err
 }
 
 // valueScores returns the count and the mean targets of a column's values, if those repeat.

@@ -85,20 +85,20 @@ func (f *fit) terms() ([]*term, error) {
 
 // columnTerms returns the term of a column's values and, if it has words, that of those.
 func (f *fit) columnTerms(c int) ([]*term, error) {
-	column, list := f.Columns[c], tokens{starts: []int32{0}}
+	column := f.Columns[c]
+	var distinct tokens
 	var filled, phrases, keys float64
-	var tokenizer lexicon.Tokenizer
-	for _, text := range column.Texts {
-		tokenizer.Set(text)
-		own := tokenizer.Keys()
-		list.keys = append(list.keys, own...)
-		list.starts = append(list.starts, int32(len(list.keys)))
-		filled, keys = filled+float64(min(len(text), 1)), keys+float64(len(own))
-		if len(own) > 1 {
-			phrases++
+	if texts := column.Texts; texts != nil {
+		distinct, filled = texts.words(), texts.count(isFilled)
+		for k, rows := range texts.rows {
+			lo, hi := distinct.span(k)
+			keys += rows * float64(hi-lo)
+			if hi-lo > 1 {
+				phrases += rows
+			}
 		}
 	}
-	counts := []float64{filled, phrases, keys}
+	counts, own := []float64{filled, phrases, keys}, int(keys)
 	if err := f.Sum(counts); err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (f *fit) columnTerms(c int) ([]*term, error) {
 	if err != nil {
 		return nil, err
 	}
-	words, err := f.newTerm([]int{c}, list, mostWords, 1)
+	words, err := f.newTerm([]int{c}, column.Texts.byRow(distinct, own), mostWords, 1)
 	if err != nil {
 		return nil, err
 	}

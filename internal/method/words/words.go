@@ -25,7 +25,7 @@ type Column struct {
 	Name string
 	// Values has the key of each cell, and Texts its text. Numbers have none.
 	Values []uint32
-	Texts  []string
+	Texts  *Texts
 	// Cased tells that those are the keys of the texts as written, and not in lower case.
 	Cased bool
 	// Named has its words read however few they are, and Needed has it scored even if
@@ -38,7 +38,7 @@ type Column struct {
 // A Job is one rank's part of a fit.
 type Job struct {
 	// Pool has the targets and weights of the sample, and in X the cells of its plain columns.
-	// Categories has the number of each of those, or 0 for a number.
+	// Categories has the number of each of those, or 0 for a number. The fit lets go of X.
 	*survey.Pool
 	Categories []int
 	Columns    []Column
@@ -112,8 +112,9 @@ func (j Job) prepare() (*fit, error) {
 		return nil, err
 	}
 	const leastShare = 1e-20 // by which a penalty can be divided in float32
-	for i := range j.Sample.Len() {
-		f.shares = append(f.shares, float32(max(f.RowShare(i)*float64(f.Sampled), leastShare)))
+	f.shares = make([]float32, j.Sample.Len())
+	for i := range f.shares {
+		f.shares[i] = float32(max(f.RowShare(i)*float64(f.Sampled), leastShare))
 	}
 	for k, output := range scaled.Outputs {
 		y := make([]float32, len(f.shares))
@@ -122,7 +123,9 @@ func (j Job) prepare() (*fit, error) {
 		}
 		f.targets, f.residuals = append(f.targets, y), append(f.residuals, slices.Clone(y))
 	}
-	return f, f.removePlain()
+	err = f.removePlain()
+	f.Sample.X = dense.Matrix{}
+	return f, err
 }
 
 // each does so many tasks, which may reduce over the ranks: on all cores if the rank is alone.
@@ -144,10 +147,13 @@ func (f *fit) regress(terms []*term) error {
 	}
 	return f.each(len(f.residuals), func(k int) error {
 		r, err := d.solve(f.residuals[k])
-		for n := 0; n < len(terms) && err == nil; n++ {
-			terms[n].sums[k], err = r.sumOf(n)
+		if err != nil {
+			return err
 		}
-		return err
+		return f.each(len(terms), func(n int) (err error) {
+			terms[n].sums[k], err = r.sumOf(n)
+			return err
+		})
 	})
 }
 

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/internal/data/dense"
-	"github.com/golearnelm/elm/internal/encode/lexicon"
 	"github.com/golearnelm/elm/internal/survey"
 	"github.com/golearnelm/elm/internal/survey/surveytest"
 )
@@ -18,15 +17,15 @@ import (
 // newJob returns a job of texts with three words, whose target counts the first five of 60.
 func newJob(t *testing.T, rows int) Job {
 	random := rand.New(rand.NewPCG(1, 2))
-	b, text := survey.Block{X: dense.New(rows, 0), T: dense.New(rows, 1)}, Column{Name: "text"}
+	b, text := survey.Block{X: dense.New(rows, 0), T: dense.New(rows, 1)}, Column{Name: "text", Texts: NewTexts(rows)}
 	var folds []int
 	for i := range rows {
 		words := random.Perm(60)[:3]
-		cell := fmt.Sprint(words)
-		text.Texts, text.Values = append(text.Texts, cell), append(text.Values, lexicon.CategoryKey(cell, false))
+		text.Texts.Set(i, fmt.Sprint(words))
 		b.T.Data[i] = float64(len(slices.DeleteFunc(words, func(w int) bool { return w >= 5 }))) + random.NormFloat64()/10
 		b.W, folds = append(b.W, 1+float64(i%3)), append(folds, i%Folds)
 	}
+	text.Values = text.Texts.Keys(false)
 	return Job{Pool: surveytest.Must(surveytest.Of(b).Pool(t.Context())), Columns: []Column{text}, Folds: folds}
 }
 
@@ -90,7 +89,7 @@ func TestAForecastsLastFoldScoresNoEarlierRow(t *testing.T) {
 				f.targets[0][i] *= -1
 			}
 		}
-		r := &ridge{design: d, targets: dense.Pick(f.targets[0], f.order), penalty: 1, weights: make([]lanes, d.size), duals: make([]lanes, len(f.Folds))}
+		r := &ridge{design: d, targets: dense.Pick(f.targets[0], f.order), penalty: 1, weights: make([]quad, quads*d.size), duals: make([]quad, quads*len(f.Folds))}
 		surveytest.Must(r.iterate(2))
 		return surveytest.Must(r.sumOf(1)).held
 	}
