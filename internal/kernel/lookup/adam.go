@@ -30,10 +30,10 @@ type Weights struct {
 // optimization"), with the decay of Loshchilov and Hutter ("Decoupled weight
 // decay regularization"), and then soft thresholding.
 type Step struct {
-	// First and Second are the shares of the new gradient in the running means of
-	// the gradient and of its square.
+	// First and Second are β₁ and β₂: what is kept of the running sums of the gradient
+	// and of its square. Sums take fewer instructions than means, and differ by a constant factor.
 	First, Second float32
-	// A weight moves by Size times the first mean over the root of the second, is
+	// A weight moves by Size times the first sum over the root of the second, is
 	// multiplied by Keep, and then moves by up to Shrink towards 0.
 	Size, Keep, Shrink float32
 	// GainSize and GainKeep are the same for the gains.
@@ -41,10 +41,10 @@ type Step struct {
 }
 
 const (
-	// epsilon is added to the mean square of a gradient before its root is taken.
+	// epsilon is added to the square of every gradient.
 	epsilon = 1e-14
 	// trace is added to every gradient. It is too small to move a weight, and keeps
-	// the running means of a dead neuron above the subnormal numbers, which are slow.
+	// the running sums of a dead neuron above the subnormal numbers, which are slow.
 	trace = 1e-15
 )
 
@@ -69,12 +69,12 @@ func Blend(mean, table []Vector, share float32) {
 	blend(mean, table, share)
 }
 
-// direction adds a gradient to its running means, and returns their ratio.
+// direction adds a gradient to its running sums, and returns their ratio.
 func (s *Step) direction(gradient float32, first, second *float32) float32 {
 	gradient += trace
-	*first += s.First * (gradient - *first)
-	*second += s.Second * (gradient*gradient - *second)
-	return *first / float32(math.Sqrt(float64(*second+epsilon)))
+	*first = s.First**first + gradient
+	*second = s.Second**second + (gradient*gradient + epsilon)
+	return *first / float32(math.Sqrt(float64(*second)))
 }
 
 func descendGo(inputs []Input, weights []Weights, dTable []Vector, dBias, dTrend *Vector, step *Step) {

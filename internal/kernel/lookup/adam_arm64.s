@@ -29,11 +29,11 @@
 	FMULBY(SCALE, PRODUCT, PRODUCT)
 
 // STEP holds the first four fields of a Step.
-#define STEP         10
-#define FIRST_SHARE  LANE(STEP, Step_First/4)
-#define SECOND_SHARE LANE(STEP, Step_Second/4)
-#define SIZE         LANE(STEP, Step_Size/4)
-#define KEEP         LANE(STEP, Step_Keep/4)
+#define STEP  10
+#define BETA1 LANE(STEP, Step_First/4)
+#define BETA2 LANE(STEP, Step_Second/4)
+#define SIZE  LANE(STEP, Step_Size/4)
+#define KEEP  LANE(STEP, Step_Keep/4)
 
 // These have one number in all lanes.
 #define SHRINK       11
@@ -51,20 +51,19 @@
 #define U      5
 #define D_GAIN 6
 
-// DIRECTION adds the gradient in D to its running means in FIRST and SECOND, and
+// DIRECTION adds the gradient in D to its running sums in FIRST and SECOND, and
 // leaves their ratio in D. One step of Newton's method gives the root 16 bits.
 #define DIRECTION \
-	FADD(TRACE, D, D);               \
-	FSUB(FIRST, D, T);               \
-	FMLABY(FIRST_SHARE, T, FIRST);   \
-	FNEG(SECOND, T);                 \
-	FMLA(D, D, T);                   \
-	FMLABY(SECOND_SHARE, T, SECOND); \
-	FADD(EPSILON, SECOND, D);        \
-	FRSQRTE(D, T);                   \
-	FMUL(T, T, U);                   \
-	FRSQRTS(D, U, U);                \
-	FMUL(FIRST, T, D);               \
+	FADD(TRACE, D, D);             \
+	FMULBY(BETA1, FIRST, FIRST);   \
+	FMULBY(BETA2, SECOND, SECOND); \
+	FADD(D, FIRST, FIRST);         \
+	FADD(EPSILON, SECOND, SECOND); \
+	FMLA(D, D, SECOND);            \
+	FRSQRTE(SECOND, T);            \
+	FMUL(T, T, U);                 \
+	FRSQRTS(SECOND, U, U);         \
+	FMUL(FIRST, T, D);             \
 	FMUL(U, D, D)
 
 // DERIVE leaves in D the derivative by four numbers of the input's δ. It clears

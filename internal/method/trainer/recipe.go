@@ -68,10 +68,12 @@ type steps struct{ bias, ramp, trend, output lookup.Step }
 func (r Recipe) at(t int, c *tuning.Constants) steps {
 	done := float64(t) / float64(r.Steps)
 	rate := r.Rate * min(done/c.WarmUp, 1) * (1 - done)
-	size := rate * math.Sqrt(1-math.Pow(1-c.SecondMoment, float64(t))) / (1 - math.Pow(1-c.FirstMoment, float64(t)))
+	// A running sum is its mean times the sum of the weights of its terms.
+	terms := func(moment float64) float64 { return (1 - math.Pow(1-moment, float64(t))) / moment }
+	size := rate * math.Sqrt(terms(c.SecondMoment)) / terms(c.FirstMoment)
 	keep := func(factor float64) float32 { return float32(math.Exp(-rate * r.Decay * factor)) }
 	step := func(rateFactor, decayFactor float64) lookup.Step {
-		return lookup.Step{First: float32(c.FirstMoment), Second: float32(c.SecondMoment), Size: float32(rateFactor * size), Keep: keep(decayFactor), GainKeep: 1}
+		return lookup.Step{First: float32(1 - c.FirstMoment), Second: float32(1 - c.SecondMoment), Size: float32(rateFactor * size), Keep: keep(decayFactor), GainKeep: 1}
 	}
 	s := steps{bias: step(c.BiasRate, 0), ramp: step(1, 1), trend: step(c.TrendRate, c.TrendDecay), output: step(c.OutputRate, c.OutputDecay)}
 	s.ramp.Shrink = float32(rate * r.Shrink)

@@ -154,8 +154,9 @@ func TestTablesAgreeWithDenseRamps(t *testing.T) {
 }
 
 func TestGradientsAgreeWithFiniteDifferences(t *testing.T) {
-	// Without a second moment, a step of Adam is the gradient over the root of its epsilon.
-	plain := lookup.Step{First: 1, Size: 1e-7, Keep: 1, GainSize: 1e-7, GainKeep: 1}
+	// The first moment forgets all. The second is its epsilon, of 1e-14, times 1e24: beside that
+	// the square of a gradient is nothing, so a step of Adam is the gradient over 1e5.
+	plain := lookup.Step{Second: 1e24, Size: 1e5, Keep: 1, GainSize: 1e5, GainKeep: 1}
 	list := []int32{3, 14, 15, 92, 65, 35, 89, 79, 32, 38, 46, 26}
 	for outputs, loss := range map[int]objective.Objective{1: objective.Logistic{}, 2: objective.Squared{NonNegative: []bool{true, false}}, 3: objective.Softmax{}} {
 		kernel.Each(func(kernel.Set) {

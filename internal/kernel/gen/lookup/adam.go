@@ -13,13 +13,26 @@ const (
 	weightsSize = 3 * vectorSize
 )
 
+// reserve makes room for so many calls of hold. The stack itself is not aligned, and a
+// store across two lines of the cache takes twice as long.
+func (e *emitter) reserve(places int) {
+	if e.avx512() {
+		return
+	}
+	p := e.GP64()
+	e.LEAQ(e.AllocLocal((places+1)*e.bytes).Offset(e.bytes), p)
+	e.ANDQ(operand.I8(-e.bytes), p)
+	e.stack = at(p)
+}
+
 // hold returns a place that keeps the value of v through a loop: v itself with
 // AVX-512, and the stack with AVX2, which has too few registers.
 func (e *emitter) hold(v reg.VecVirtual) operand.Op {
 	if e.avx512() {
 		return v
 	}
-	slot := e.AllocLocal(e.bytes)
+	slot := e.stack
+	e.stack = slot.Offset(e.bytes)
 	e.VMOVUPS(v, slot)
 	return slot
 }
@@ -86,50 +99,82 @@ func (e *emitter) newAdam(step reg.Register) adam {
 	return a
 }
 
-// direction adds the gradient g, which it overwrites, to the running means in
-// first and second. It returns the first mean over the root of the second.
-func (e *emitter) direction(a adam, g, first, second reg.VecVirtual) reg.VecVirtual {
-	change := e.vec()
-	e.VSUBPS(first, g, change)
-	e.VFMADD231PS(a.first, change, first)
-	e.VFMSUB213PS(second, g, g)
-	e.VFMADD231PS(a.second, g, second)
-	e.VADDPS(a.epsilon, second, g)
-	if e.avx512() {
-		e.VRSQRT14PS(g, g)
-	} else {
-		e.VRSQRTPS(g, g)
+// inRegister returns a register that has the value of a place, and must not be changed.
+func (e *emitter) inRegister(place operand.Op) reg.Register {
+	if slot, onStack := place.(operand.Mem); onStack {
+		return e.load(slot)
 	}
-	e.VMULPS(first, g, g)
-	return g
+	return place.(reg.Register)
 }
 
-// moveWeights takes a step on part q of the Weights that p points to, which w holds.
-func (e *emitter) moveWeights(a adam, p reg.Register, q int, w, g reg.VecVirtual) {
-	firstAt, secondAt := e.part(at(p).Offset(vectorSize), q), e.part(at(p).Offset(2*vectorSize), q)
-	first, second := e.load(firstAt), e.load(secondAt)
-	e.VFNMADD231PS(a.size, e.direction(a, g, first, second), w)
-	e.VMOVUPS(first, firstAt)
-	e.VMOVUPS(second, secondAt)
-	e.VMULPS(a.keep, w, w)
-	clipped := e.vec()
-	e.VMINPS(a.shrink, w, clipped)
-	e.VMAXPS(a.negativeShrink, clipped, clipped)
-	e.VSUBPS(clipped, w, w)
-	e.VMOVUPS(w, e.part(at(p), q))
+// inverseRoot replaces v by an estimate of 1/√v.
+func (e *emitter) inverseRoot(v reg.Register) {
+	if e.avx512() {
+		e.VRSQRT14PS(v, v)
+	} else {
+		e.VRSQRTPS(v, v)
+	}
+}
+
+// moveWeights takes a step on the Weights that p points to, from the parts of their gradient,
+// which it overwrites. A weight's instructions each wait for the one before, so every stage is
+// done for all parts before the next: the processor looks too short a way ahead to overlap them.
+func (e *emitter) moveWeights(a adam, p reg.Register, parts []reg.VecVirtual) {
+	values, firsts, seconds := at(p), at(p).Offset(vectorSize), at(p).Offset(2*vectorSize)
+	decay, floor := e.inRegister(a.first), e.inRegister(a.epsilon)
+	for q, v := range parts {
+		first := e.load(e.part(firsts, q))
+		e.VFMADD213PS(v, decay, first)
+		e.VMOVUPS(first, e.part(firsts, q))
+		e.VFMADD213PS(floor, v, v)
+	}
+	decay = e.inRegister(a.second)
+	for q, v := range parts {
+		e.VFMADD231PS(e.part(seconds, q), decay, v)
+	}
+	for q, v := range parts {
+		e.VMOVUPS(v, e.part(seconds, q))
+		e.inverseRoot(v)
+	}
+	for q, v := range parts {
+		e.VMULPS(e.part(firsts, q), v, v)
+	}
+	size := e.inRegister(a.size)
+	for q, v := range parts {
+		e.VFNMADD213PS(e.part(values, q), size, v)
+	}
+	keep := e.inRegister(a.keep)
+	for _, v := range parts {
+		e.VMULPS(keep, v, v)
+	}
+	upper, lower := e.inRegister(a.shrink), e.inRegister(a.negativeShrink)
+	for _, v := range parts {
+		clipped := e.vec()
+		e.VMINPS(upper, v, clipped)
+		e.VMAXPS(lower, clipped, clipped)
+		e.VSUBPS(clipped, v, v)
+	}
+	for q, v := range parts {
+		e.VMOVUPS(v, e.part(values, q))
+	}
 }
 
 // moveGain takes a step on the gain of the Input that p points to. The lanes of
 // products add up to the derivative by Scale·Gain.
 func (e *emitter) moveGain(a adam, p, step reg.Register, products reg.VecVirtual) {
 	g, gain := e.broadcast(e.sumLanes(products)), e.broadcast(field(p, "Input_Gain"))
-	first, second := e.broadcast(field(p, "Input_first")), e.broadcast(field(p, "Input_second"))
+	first := e.broadcast(field(p, "Input_first"))
 	e.VFMADD213PS(a.trace, e.broadcast(field(p, "Input_Scale")), g)
-	e.VFNMADD231SS(field(step, "Step_GainSize"), e.direction(a, g, first, second).AsX(), gain.AsX())
+	e.VFMADD132PS(a.first, g, first)
+	e.VMOVSS(first.AsX(), field(p, "Input_first"))
+	e.VFMADD213PS(a.epsilon, g, g)
+	e.VFMADD231PS(a.second, e.broadcast(field(p, "Input_second")), g)
+	e.VMOVSS(g.AsX(), field(p, "Input_second"))
+	e.inverseRoot(g)
+	e.VMULPS(first, g, g)
+	e.VFNMADD231SS(field(step, "Step_GainSize"), g.AsX(), gain.AsX())
 	e.VMULSS(field(step, "Step_GainKeep"), gain.AsX(), gain.AsX())
 	e.VMOVSS(gain.AsX(), field(p, "Input_Gain"))
-	e.VMOVSS(first.AsX(), field(p, "Input_first"))
-	e.VMOVSS(second.AsX(), field(p, "Input_second"))
 }
 
 // factor returns Scale·Gain, in every lane, of the Input that p points to.
@@ -151,30 +196,40 @@ func (e *emitter) descend() {
 	e.function("descend", "func(inputs []Input, weights []Weights, dTable []Vector, dBias, dTrend *Vector, step *Step)")
 	input, weights, dTable := e.end("inputs", inputSize), e.end("weights", weightsSize), e.end("dTable", vectorSize)
 	dBias, step := e.pointer("dBias"), e.pointer("step")
+	e.reserve(8 + 2*e.parts())
 	a := e.newAdam(step)
 	later := e.holdVector(func(int) reg.VecVirtual { return e.zero() })
 	dTrend := e.holdCopy(e.pointer("dTrend"))
-	zero := e.zero()
+	chained := e.zero() // of the input after this one
+	d := make([]reg.VecVirtual, e.parts())
 	e.repeat("input", e.length("inputs"), func() {
 		e.advance(input, -inputSize)
 		e.advance(weights, -weightsSize)
 		e.advance(dTable, -vectorSize)
-		mean, slope := e.broadcast(field(input, "Input_Mean")), e.broadcast(field(input, "Input_Slope"))
-		chained, factor, products := e.broadcast(field(input, "Input_Chained")), e.factor(input), e.zero()
-		for q := range e.parts() {
-			d, w := e.vec(), e.load(e.part(at(weights), q))
-			e.update(later[q], func(sum reg.Register) {
-				e.VADDPS(e.part(at(dTable), q), sum, d)
-				e.VMULPS(chained, d, sum)
-			})
+		zero := e.zero()
+		for q := range d {
+			d[q] = e.load(e.part(at(dTable), q))
 			e.VMOVUPS(zero, e.part(at(dTable), q))
-			e.VFNMADD231PS(e.part(at(dBias), q), mean, d)
-			e.update(dTrend[q], func(sum reg.Register) { e.VFMADD231PS(slope, d, sum) })
-			e.VFMADD231PS(w, d, products)
-			e.VFMADD213PS(a.trace, factor, d)
-			e.moveWeights(a, weights, q, w, d)
+			e.VFMADD231PS(later[q], chained, d[q])
 		}
-		e.moveGain(a, input, step, products)
+		e.VBROADCASTSS(field(input, "Input_Chained"), chained)
+		mean := e.broadcast(field(input, "Input_Mean"))
+		for q := range d {
+			e.VMOVUPS(d[q], later[q])
+			e.VFNMADD231PS(e.part(at(dBias), q), mean, d[q])
+		}
+		slope, products := e.broadcast(field(input, "Input_Slope")), [2]reg.VecVirtual{e.zero(), e.zero()}
+		for q := range d {
+			e.update(dTrend[q], func(sum reg.Register) { e.VFMADD231PS(slope, d[q], sum) })
+			e.VFMADD231PS(e.part(at(weights), q), d[q], products[q%2])
+		}
+		factor, trace := e.factor(input), e.inRegister(a.trace)
+		for q := range d {
+			e.VFMADD213PS(trace, factor, d[q])
+		}
+		e.VADDPS(products[1], products[0], products[0])
+		e.moveWeights(a, weights, d)
+		e.moveGain(a, input, step, products[0])
 	})
 	e.storeVector(dTrend, e.pointer("dTrend"))
 	e.ret()
@@ -183,6 +238,7 @@ func (e *emitter) descend() {
 func (e *emitter) tabulate() {
 	e.function("tabulate", "func(table []Vector, bias *Vector, inputs []Input, weights []Weights, trend *Vector)")
 	table, input, weights, trend := e.base("table"), e.base("inputs"), e.base("weights"), e.pointer("trend")
+	e.reserve(e.parts())
 	bias := e.holdCopy(e.pointer("bias"))
 	sum := make([]reg.VecVirtual, e.parts())
 	for q := range sum {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
@@ -35,8 +34,8 @@ func main() {
 		(*emitter).activate, (*emitter).forward, (*emitter).dots, (*emitter).backward,
 		(*emitter).descend, (*emitter).tabulate, (*emitter).blend, (*emitter).count,
 	} {
-		kernel(&emitter{ctx, "avx2", 32})
-		kernel(&emitter{ctx, "avx512", 64})
+		kernel(&emitter{Context: ctx, set: "avx2", bytes: 32})
+		kernel(&emitter{Context: ctx, set: "avx512", bytes: 64})
 	}
 	if err := write("../../lookup/lookup_amd64.s", ctx); err != nil {
 		log.Fatal(err)
@@ -64,6 +63,8 @@ type emitter struct {
 	*build.Context
 	set   string
 	bytes int // in a register
+	// stack is the next free place that reserve made.
+	stack operand.Mem
 }
 
 func (e *emitter) avx512() bool { return e.bytes == 64 }
@@ -90,7 +91,6 @@ func (e *emitter) function(name, signature string) {
 		log.Fatalf("%s: %v", name, err)
 	}
 	e.Function(name + "Vector")
-	e.Attributes(attr.NOSPLIT)
 	e.Signature(sig)
 	wide := e.Load(e.Param("avx512"), e.GP8())
 	e.TESTB(wide, wide)
