@@ -21,13 +21,24 @@ func (Softmax) Start(p *survey.Pool) (*Scaled, error) {
 
 // Link implements Objective.
 func (l Softmax) Link(scores []float64) {
+	// Most rows are too short to gain from a call.
 	for row := range slices.Chunk(scores, l.classes) {
-		floats.AddConst(-floats.Max(row), row)
+		highest := slices.Max(row)
+		for k := range row {
+			row[k] -= highest
+		}
 	}
 	kernel.Apply(kernel.Decay, scores)
 	floats.AddConst(leastProbability, scores)
 	for row := range slices.Chunk(scores, l.classes) {
-		floats.Scale(1/floats.Sum(row), row)
+		var sum float64
+		for _, v := range row {
+			sum += v
+		}
+		inverse := 1 / sum
+		for k := range row {
+			row[k] *= inverse
+		}
 	}
 }
 

@@ -35,11 +35,11 @@ func dots(scores []float64, hidden, outputs []Vector) {
 	}
 }
 
-func backward(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span) {
+func backward(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span, kept []int32) {
 	if portable() {
-		backwardGo(dTable, dOutputs, dScores, hidden, outputs, entries, spans)
+		backwardGo(dTable, dOutputs, dScores, hidden, outputs, entries, spans, kept)
 	} else {
-		backwardVector(dTable, dOutputs, dScores, hidden, outputs, entries, spans, avx512())
+		backwardVector(dTable, dOutputs, dScores, hidden, outputs, entries, spans, kept, avx512())
 	}
 }
 
@@ -85,7 +85,7 @@ func forwardVector(hidden, table []Vector, entries []Entry, spans []span, avx512
 func dotsVector(scores []float64, hidden, outputs []Vector, avx512 bool)
 
 //go:noescape
-func backwardVector(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span, avx512 bool)
+func backwardVector(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span, kept []int32, avx512 bool)
 
 //go:noescape
 func descendVector(inputs []Input, weights []Weights, dTable []Vector, dBias, dTrend *Vector, step *Step, avx512 bool)

@@ -14,8 +14,8 @@ func dots(scores []float64, hidden, outputs []Vector) {
 	dotsGo(scores, hidden, outputs)
 }
 
-func backward(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span) {
-	backwardGo(dTable, dOutputs, dScores, hidden, outputs, entries, spans)
+func backward(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span, kept []int32) {
+	backwardGo(dTable, dOutputs, dScores, hidden, outputs, entries, spans, kept)
 }
 
 func descend(inputs []Input, weights []Weights, dTable []Vector, dBias, dTrend *Vector, step *Step) {

@@ -389,22 +389,29 @@ avx512_row_end:
 	VZEROUPPER
 	RET
 
-// func backwardVector(dTable []Vector, dOutputs []Vector, dScores []float32, hidden []Vector, outputs []Vector, entries []Entry, spans []span, avx512 bool)
+// func backwardVector(dTable []Vector, dOutputs []Vector, dScores []float32, hidden []Vector, outputs []Vector, entries []Entry, spans []span, kept []int32, avx512 bool)
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·backwardVector(SB), $0-169
-	MOVB  avx512+168(FP), AL
+TEXT ·backwardVector(SB), $0-193
+	MOVB  avx512+192(FP), AL
 	TESTB AL, AL
 	JNZ   avx512
 	MOVQ  dTable_base+0(FP), AX
 	MOVQ  dScores_base+48(FP), CX
-	MOVQ  hidden_base+72(FP), DX
-	MOVQ  entries_base+120(FP), BX
-	MOVQ  spans_base+144(FP), SI
-	MOVQ  hidden_len+80(FP), DI
-	TESTQ DI, DI
+	MOVQ  entries_base+120(FP), DX
+	MOVQ  kept_base+168(FP), BX
+	MOVQ  hidden_base+72(FP), SI
+	MOVQ  spans_base+144(FP), DI
+	MOVQ  kept_len+176(FP), R8
+	TESTQ R8, R8
 	JZ    avx2_row_end
 
 avx2_row:
+	MOVL   (BX), R9
+	SHLQ   $0x08, R9
+	ADDQ   SI, R9
+	MOVL   (BX), R10
+	SHLQ   $0x04, R10
+	ADDQ   DI, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -413,99 +420,99 @@ avx2_row:
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
 	VXORPS Y7, Y7, Y7
-	MOVQ   outputs_base+96(FP), R8
-	MOVQ   dOutputs_base+24(FP), R9
-	MOVQ   outputs_len+104(FP), R10
-	TESTQ  R10, R10
+	MOVQ   outputs_base+96(FP), R11
+	MOVQ   dOutputs_base+24(FP), R12
+	MOVQ   outputs_len+104(FP), R13
+	TESTQ  R13, R13
 	JZ     avx2_output_end
 
 avx2_output:
 	VBROADCASTSS (CX), Y8
-	VFMADD231PS  (R8), Y8, Y0
-	VMOVUPS      (R9), Y9
-	VFMADD231PS  (DX), Y8, Y9
-	VMOVUPS      Y9, (R9)
-	VFMADD231PS  32(R8), Y8, Y1
-	VMOVUPS      32(R9), Y9
-	VFMADD231PS  32(DX), Y8, Y9
-	VMOVUPS      Y9, 32(R9)
-	VFMADD231PS  64(R8), Y8, Y2
-	VMOVUPS      64(R9), Y9
-	VFMADD231PS  64(DX), Y8, Y9
-	VMOVUPS      Y9, 64(R9)
-	VFMADD231PS  96(R8), Y8, Y3
-	VMOVUPS      96(R9), Y9
-	VFMADD231PS  96(DX), Y8, Y9
-	VMOVUPS      Y9, 96(R9)
-	VFMADD231PS  128(R8), Y8, Y4
-	VMOVUPS      128(R9), Y9
-	VFMADD231PS  128(DX), Y8, Y9
-	VMOVUPS      Y9, 128(R9)
-	VFMADD231PS  160(R8), Y8, Y5
-	VMOVUPS      160(R9), Y9
-	VFMADD231PS  160(DX), Y8, Y9
-	VMOVUPS      Y9, 160(R9)
-	VFMADD231PS  192(R8), Y8, Y6
-	VMOVUPS      192(R9), Y9
-	VFMADD231PS  192(DX), Y8, Y9
-	VMOVUPS      Y9, 192(R9)
-	VFMADD231PS  224(R8), Y8, Y7
-	VMOVUPS      224(R9), Y9
-	VFMADD231PS  224(DX), Y8, Y9
-	VMOVUPS      Y9, 224(R9)
+	VFMADD231PS  (R11), Y8, Y0
+	VMOVUPS      (R12), Y9
+	VFMADD231PS  (R9), Y8, Y9
+	VMOVUPS      Y9, (R12)
+	VFMADD231PS  32(R11), Y8, Y1
+	VMOVUPS      32(R12), Y9
+	VFMADD231PS  32(R9), Y8, Y9
+	VMOVUPS      Y9, 32(R12)
+	VFMADD231PS  64(R11), Y8, Y2
+	VMOVUPS      64(R12), Y9
+	VFMADD231PS  64(R9), Y8, Y9
+	VMOVUPS      Y9, 64(R12)
+	VFMADD231PS  96(R11), Y8, Y3
+	VMOVUPS      96(R12), Y9
+	VFMADD231PS  96(R9), Y8, Y9
+	VMOVUPS      Y9, 96(R12)
+	VFMADD231PS  128(R11), Y8, Y4
+	VMOVUPS      128(R12), Y9
+	VFMADD231PS  128(R9), Y8, Y9
+	VMOVUPS      Y9, 128(R12)
+	VFMADD231PS  160(R11), Y8, Y5
+	VMOVUPS      160(R12), Y9
+	VFMADD231PS  160(R9), Y8, Y9
+	VMOVUPS      Y9, 160(R12)
+	VFMADD231PS  192(R11), Y8, Y6
+	VMOVUPS      192(R12), Y9
+	VFMADD231PS  192(R9), Y8, Y9
+	VMOVUPS      Y9, 192(R12)
+	VFMADD231PS  224(R11), Y8, Y7
+	VMOVUPS      224(R12), Y9
+	VFMADD231PS  224(R9), Y8, Y9
+	VMOVUPS      Y9, 224(R12)
 	ADDQ         $+4, CX
-	ADDQ         $+256, R8
-	ADDQ         $+256, R9
-	DECQ         R10
+	ADDQ         $+256, R11
+	ADDQ         $+256, R12
+	DECQ         R13
 	JNZ          avx2_output
 
 avx2_output_end:
 	VXORPS  Y8, Y8, Y8
-	VCMPPS  $0x04, (DX), Y8, Y9
+	VCMPPS  $0x04, (R9), Y8, Y9
 	VANDPS  Y9, Y0, Y0
 	VADDPS  (AX), Y0, Y9
 	VMOVUPS Y9, (AX)
-	VCMPPS  $0x04, 32(DX), Y8, Y9
+	VCMPPS  $0x04, 32(R9), Y8, Y9
 	VANDPS  Y9, Y1, Y1
 	VADDPS  32(AX), Y1, Y9
 	VMOVUPS Y9, 32(AX)
-	VCMPPS  $0x04, 64(DX), Y8, Y9
+	VCMPPS  $0x04, 64(R9), Y8, Y9
 	VANDPS  Y9, Y2, Y2
 	VADDPS  64(AX), Y2, Y9
 	VMOVUPS Y9, 64(AX)
-	VCMPPS  $0x04, 96(DX), Y8, Y9
+	VCMPPS  $0x04, 96(R9), Y8, Y9
 	VANDPS  Y9, Y3, Y3
 	VADDPS  96(AX), Y3, Y9
 	VMOVUPS Y9, 96(AX)
-	VCMPPS  $0x04, 128(DX), Y8, Y9
+	VCMPPS  $0x04, 128(R9), Y8, Y9
 	VANDPS  Y9, Y4, Y4
 	VADDPS  128(AX), Y4, Y9
 	VMOVUPS Y9, 128(AX)
-	VCMPPS  $0x04, 160(DX), Y8, Y9
+	VCMPPS  $0x04, 160(R9), Y8, Y9
 	VANDPS  Y9, Y5, Y5
 	VADDPS  160(AX), Y5, Y9
 	VMOVUPS Y9, 160(AX)
-	VCMPPS  $0x04, 192(DX), Y8, Y9
+	VCMPPS  $0x04, 192(R9), Y8, Y9
 	VANDPS  Y9, Y6, Y6
 	VADDPS  192(AX), Y6, Y9
 	VMOVUPS Y9, 192(AX)
-	VCMPPS  $0x04, 224(DX), Y8, Y8
+	VCMPPS  $0x04, 224(R9), Y8, Y8
 	VANDPS  Y8, Y7, Y7
 	VADDPS  224(AX), Y7, Y8
 	VMOVUPS Y8, 224(AX)
-	MOVQ    span_start+0(SI), R8
-	MOVQ    span_end+0(SI), R9
-	SUBQ    R8, R9
-	LEAQ    (BX)(R8*8), R8
-	ADDQ    $+16, SI
-	TESTQ   R9, R9
+	MOVQ    span_start+0(R10), R9
+	MOVQ    span_end+0(R10), R11
+	SUBQ    R9, R11
+	LEAQ    (DX)(R9*8), R9
+	ADDQ    $+16, R10
+	TESTQ   R11, R11
 	JZ      avx2_entry_end
 
 avx2_entry:
-	MOVL         Entry_Row+0(R8), R10
+	MOVL         Entry_Row+0(R9), R10
 	SHLQ         $0x08, R10
 	ADDQ         AX, R10
-	VBROADCASTSS Entry_Weight+0(R8), Y8
+	VBROADCASTSS Entry_Weight+0(R9), Y8
 	VMOVUPS      (R10), Y9
 	VFMADD231PS  Y0, Y8, Y9
 	VMOVUPS      Y9, (R10)
@@ -530,13 +537,13 @@ avx2_entry:
 	VMOVUPS      224(R10), Y9
 	VFMADD231PS  Y7, Y8, Y9
 	VMOVUPS      Y9, 224(R10)
-	ADDQ         $+8, R8
-	DECQ         R9
+	ADDQ         $+8, R9
+	DECQ         R11
 	JNZ          avx2_entry
 
 avx2_entry_end:
-	ADDQ $+256, DX
-	DECQ DI
+	ADDQ $+4, BX
+	DECQ R8
 	JNZ  avx2_row
 
 avx2_row_end:
@@ -546,79 +553,86 @@ avx2_row_end:
 avx512:
 	MOVQ  dTable_base+0(FP), AX
 	MOVQ  dScores_base+48(FP), CX
-	MOVQ  hidden_base+72(FP), DX
-	MOVQ  entries_base+120(FP), BX
-	MOVQ  spans_base+144(FP), SI
-	MOVQ  hidden_len+80(FP), DI
-	TESTQ DI, DI
+	MOVQ  entries_base+120(FP), DX
+	MOVQ  kept_base+168(FP), BX
+	MOVQ  hidden_base+72(FP), SI
+	MOVQ  spans_base+144(FP), DI
+	MOVQ  kept_len+176(FP), R8
+	TESTQ R8, R8
 	JZ    avx512_row_end
 
 avx512_row:
+	MOVL   (BX), R9
+	SHLQ   $0x08, R9
+	ADDQ   SI, R9
+	MOVL   (BX), R10
+	SHLQ   $0x04, R10
+	ADDQ   DI, R10
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
-	MOVQ   outputs_base+96(FP), R8
-	MOVQ   dOutputs_base+24(FP), R9
-	MOVQ   outputs_len+104(FP), R10
-	TESTQ  R10, R10
+	MOVQ   outputs_base+96(FP), R11
+	MOVQ   dOutputs_base+24(FP), R12
+	MOVQ   outputs_len+104(FP), R13
+	TESTQ  R13, R13
 	JZ     avx512_output_end
 
 avx512_output:
 	VBROADCASTSS (CX), Z4
-	VFMADD231PS  (R8), Z4, Z0
-	VMOVUPS      (R9), Z5
-	VFMADD231PS  (DX), Z4, Z5
-	VMOVUPS      Z5, (R9)
-	VFMADD231PS  64(R8), Z4, Z1
-	VMOVUPS      64(R9), Z5
-	VFMADD231PS  64(DX), Z4, Z5
-	VMOVUPS      Z5, 64(R9)
-	VFMADD231PS  128(R8), Z4, Z2
-	VMOVUPS      128(R9), Z5
-	VFMADD231PS  128(DX), Z4, Z5
-	VMOVUPS      Z5, 128(R9)
-	VFMADD231PS  192(R8), Z4, Z3
-	VMOVUPS      192(R9), Z5
-	VFMADD231PS  192(DX), Z4, Z5
-	VMOVUPS      Z5, 192(R9)
+	VFMADD231PS  (R11), Z4, Z0
+	VMOVUPS      (R12), Z5
+	VFMADD231PS  (R9), Z4, Z5
+	VMOVUPS      Z5, (R12)
+	VFMADD231PS  64(R11), Z4, Z1
+	VMOVUPS      64(R12), Z5
+	VFMADD231PS  64(R9), Z4, Z5
+	VMOVUPS      Z5, 64(R12)
+	VFMADD231PS  128(R11), Z4, Z2
+	VMOVUPS      128(R12), Z5
+	VFMADD231PS  128(R9), Z4, Z5
+	VMOVUPS      Z5, 128(R12)
+	VFMADD231PS  192(R11), Z4, Z3
+	VMOVUPS      192(R12), Z5
+	VFMADD231PS  192(R9), Z4, Z5
+	VMOVUPS      Z5, 192(R12)
 	ADDQ         $+4, CX
-	ADDQ         $+256, R8
-	ADDQ         $+256, R9
-	DECQ         R10
+	ADDQ         $+256, R11
+	ADDQ         $+256, R12
+	DECQ         R13
 	JNZ          avx512_output
 
 avx512_output_end:
 	VXORPS    Z4, Z4, Z4
-	VCMPPS    $0x04, (DX), Z4, K1
+	VCMPPS    $0x04, (R9), Z4, K1
 	VMOVAPS.Z Z0, K1, Z0
 	VADDPS    (AX), Z0, Z5
 	VMOVUPS   Z5, (AX)
-	VCMPPS    $0x04, 64(DX), Z4, K1
+	VCMPPS    $0x04, 64(R9), Z4, K1
 	VMOVAPS.Z Z1, K1, Z1
 	VADDPS    64(AX), Z1, Z5
 	VMOVUPS   Z5, 64(AX)
-	VCMPPS    $0x04, 128(DX), Z4, K1
+	VCMPPS    $0x04, 128(R9), Z4, K1
 	VMOVAPS.Z Z2, K1, Z2
 	VADDPS    128(AX), Z2, Z5
 	VMOVUPS   Z5, 128(AX)
-	VCMPPS    $0x04, 192(DX), Z4, K1
+	VCMPPS    $0x04, 192(R9), Z4, K1
 	VMOVAPS.Z Z3, K1, Z3
 	VADDPS    192(AX), Z3, Z4
 	VMOVUPS   Z4, 192(AX)
-	MOVQ      span_start+0(SI), R8
-	MOVQ      span_end+0(SI), R9
-	SUBQ      R8, R9
-	LEAQ      (BX)(R8*8), R8
-	ADDQ      $+16, SI
-	TESTQ     R9, R9
+	MOVQ      span_start+0(R10), R9
+	MOVQ      span_end+0(R10), R11
+	SUBQ      R9, R11
+	LEAQ      (DX)(R9*8), R9
+	ADDQ      $+16, R10
+	TESTQ     R11, R11
 	JZ        avx512_entry_end
 
 avx512_entry:
-	MOVL         Entry_Row+0(R8), R10
+	MOVL         Entry_Row+0(R9), R10
 	SHLQ         $0x08, R10
 	ADDQ         AX, R10
-	VBROADCASTSS Entry_Weight+0(R8), Z4
+	VBROADCASTSS Entry_Weight+0(R9), Z4
 	VMOVUPS      (R10), Z5
 	VFMADD231PS  Z0, Z4, Z5
 	VMOVUPS      Z5, (R10)
@@ -631,13 +645,13 @@ avx512_entry:
 	VMOVUPS      192(R10), Z5
 	VFMADD231PS  Z3, Z4, Z5
 	VMOVUPS      Z5, 192(R10)
-	ADDQ         $+8, R8
-	DECQ         R9
+	ADDQ         $+8, R9
+	DECQ         R11
 	JNZ          avx512_entry
 
 avx512_entry_end:
-	ADDQ $+256, DX
-	DECQ DI
+	ADDQ $+4, BX
+	DECQ R8
 	JNZ  avx512_row
 
 avx512_row_end:

@@ -93,11 +93,12 @@ func TestBackwardMatchesItsTwin(t *testing.T) {
 		table, outputs, hidden := randomVectors(random, 11), randomVectors(random, 3), Aligned[Vector](9)
 		b, _ := randomBatch(random, len(hidden), len(table))
 		Forward(hidden, table, b)
-		dScores := randomVectors(random, 1)[0][:len(hidden)*len(outputs)]
+		kept := []int32{0, 2, 3, 7, 8}
+		dScores := randomVectors(random, 1)[0][:len(kept)*len(outputs)]
 		dTable, dOutputs := randomVectors(random, len(table)), randomVectors(random, len(outputs))
 		wantTable, wantOutputs := slices.Clone(dTable), slices.Clone(dOutputs)
-		Backward(dTable, dOutputs, dScores, hidden, outputs, b)
-		backwardGo(wantTable, wantOutputs, dScores, hidden, outputs, b.rows.entries, b.rows.spans)
+		Backward(dTable, dOutputs, dScores, hidden, outputs, b, kept)
+		backwardGo(wantTable, wantOutputs, dScores, hidden, outputs, b.rows.entries, b.rows.spans, kept)
 		wantVectors(t, "the table's gradient", dTable, wantTable, 1e-5)
 		wantVectors(t, "the outputs' gradient", dOutputs, wantOutputs, 1e-5)
 	})
@@ -166,15 +167,16 @@ func TestOperandsThatDoNotFitPanic(t *testing.T) {
 	b.Pick(&rows, []int32{0})
 	one, two, three := make([]Vector, 1), make([]Vector, 2), make([]Vector, 3)
 	for name, call := range map[string]func(){
-		"a row past the table": func() { Activate(make([]float64, Width), rows.Row(0), two) },
-		"a short dst":          func() { Activate(make([]float64, Width-1), rows.Row(0), three) },
-		"a batch past it":      func() { Forward(one, two, &b) },
-		"too many rows":        func() { Forward(two, three, &b) },
-		"too few scores":       func() { Dots(make([]float64, 1), one, two) },
-		"a short gradient":     func() { Backward(two, one, make([]float32, 1), one, one, &b) },
-		"too few weights":      func() { Descend(make([]Input, 2), make([]Weights, 1), two, &one[0], &one[0], new(Step)) },
-		"a short table":        func() { Tabulate(one, &two[0], make([]Input, 2), make([]Weights, 2), &two[1]) },
-		"a short mean":         func() { Blend(one, two, 1) },
+		"a row past the table":   func() { Activate(make([]float64, Width), rows.Row(0), two) },
+		"a short dst":            func() { Activate(make([]float64, Width-1), rows.Row(0), three) },
+		"a batch past it":        func() { Forward(one, two, &b) },
+		"too many rows":          func() { Forward(two, three, &b) },
+		"too few scores":         func() { Dots(make([]float64, 1), one, two) },
+		"a short gradient":       func() { Backward(two, one, make([]float32, 1), one, one, &b, []int32{0}) },
+		"a place past the batch": func() { Backward(three, one, make([]float32, 1), two, one, &b, []int32{1}) },
+		"too few weights":        func() { Descend(make([]Input, 2), make([]Weights, 1), two, &one[0], &one[0], new(Step)) },
+		"a short table":          func() { Tabulate(one, &two[0], make([]Input, 2), make([]Weights, 2), &two[1]) },
+		"a short mean":           func() { Blend(one, two, 1) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {
@@ -227,7 +229,7 @@ func BenchmarkStep(b *testing.B) {
 	}{
 		{"Forward", func() { Forward(hidden, table, &batch) }},
 		{"Dots", func() { Dots(scores, hidden, other[:1]) }},
-		{"Backward", func() { Backward(dTable, other[:1], dScores, hidden, other[1:2], &batch) }},
+		{"Backward", func() { Backward(dTable, other[:1], dScores, hidden, other[1:2], &batch, list) }},
 		{"Descend", func() {
 			Descend(inputs, weights, dTable, &other[1], &other[2], &Step{First: 0.1, Second: 0.1, Keep: 1, GainKeep: 1})
 		}},

@@ -25,13 +25,16 @@ func Dots(scores []float64, hidden, outputs []Vector) {
 	dots(scores, hidden, outputs)
 }
 
-// Backward takes the derivatives of a loss by the scores of [Dots], for the
-// hidden outputs that [Forward] gave. It adds the derivatives by the table to
+// Backward takes the derivatives of a loss by the scores of [Dots], for the rows at the kept places
+// of the batch and of the hidden outputs that [Forward] gave. It adds the derivatives by the table to
 // dTable, and those by the outputs to dOutputs.
-func Backward(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, b *Batch) {
-	require(len(hidden) == b.count && uint64(b.rows.last) < uint64(len(dTable)))
-	require(len(outputs) > 0 && len(dOutputs) == len(outputs) && len(dScores) == len(hidden)*len(outputs))
-	backward(dTable, dOutputs, dScores, hidden, outputs, b.rows.entries, b.rows.spans)
+func Backward(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, b *Batch, kept []int32) {
+	require(len(hidden) >= b.count && uint64(b.rows.last) < uint64(len(dTable)))
+	require(len(outputs) > 0 && len(dOutputs) == len(outputs) && len(dScores) == len(kept)*len(outputs))
+	for _, place := range kept {
+		require(uint(place) < uint(b.count))
+	}
+	backward(dTable, dOutputs, dScores, hidden, outputs, b.rows.entries, b.rows.spans, kept)
 }
 
 // gather returns the outputs of the neurons for one row.
@@ -82,11 +85,11 @@ func dotsGo(scores []float64, hidden, outputs []Vector) {
 	}
 }
 
-func backwardGo(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span) {
-	for i := range hidden {
+func backwardGo(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span, kept []int32) {
+	for n, i := range kept {
 		var dz Vector
 		for k := range outputs {
-			d := dScores[i*len(outputs)+k]
+			d := dScores[n*len(outputs)+k]
 			dz.addScaled(d, &outputs[k])
 			dOutputs[k].addScaled(d, &hidden[i])
 		}

@@ -152,16 +152,24 @@ done:
 	FMLABY(WEIGHT, a, 0); FMLABY(WEIGHT, b, 1); \
 	STORE2((F0, F1), at, address)
 
-TEXT ·backwardVector(SB), NOSPLIT, $0-169
+#define kept        R11
+#define firstHidden R12
+#define firstSpan   R13
+
+TEXT ·backwardVector(SB), NOSPLIT, $0-193
 	MOVD dTable_base+0(FP), table
 	MOVD dScores_base+48(FP), scores
-	MOVD hidden_base+72(FP), hidden
-	MOVD hidden_len+80(FP), rows
+	MOVD hidden_base+72(FP), firstHidden
 	MOVD entries_base+120(FP), list
-	MOVD spans_base+144(FP), spans
+	MOVD spans_base+144(FP), firstSpan
+	MOVD kept_base+168(FP), kept
+	MOVD kept_len+176(FP), rows
 	CBZ  rows, done
 
 nextRow:
+	MOVWU.P 4(kept), next
+	ADD     next<<8, firstHidden, hidden
+	ADD     next<<4, firstSpan, spans
 	PAIRS(CLEAR_PAIR)
 	MOVD dOutputs_base+24(FP), dOutput
 	MOVD outputs_base+96(FP), output
@@ -179,7 +187,6 @@ nextOutput:
 	PAIRS(TO_BIAS)
 	NEXT_SPAN(3)
 	EACH_ENTRY(TO_ROW)
-	ADD  $VECTOR_SIZE, hidden
 	SUB  $1, rows
 	CBNZ rows, nextRow
 

@@ -114,34 +114,41 @@ type Batch struct {
 }
 
 // lookAhead is how many rows ahead the assembly asks for entries from memory. A
-// batch has that many empty spans after its last.
+// batch has that many spans after its last.
 const lookAhead = 4
+
+// resize makes the batch n empty rows.
+func (b *Batch) resize(n int) {
+	b.rows.spans, b.count = append(b.rows.spans[:0], make([]span, n+lookAhead)...), n
+}
 
 // Pick makes the batch the listed rows of r. It reuses the batch's storage.
 func (b *Batch) Pick(r *Rows, list []int32) {
-	spans := b.rows.spans[:0]
-	for _, i := range list {
-		spans = append(spans, r.spans[i])
+	b.resize(len(list))
+	all, spans := r.spans, b.rows.spans[:len(list)]
+	for place, i := range list {
+		spans[place] = all[i]
 	}
-	spans = append(spans, make([]span, lookAhead)...)
-	b.rows, b.count = Rows{entries: r.entries, spans: spans, last: r.last}, len(list)
+	b.rows.entries, b.rows.last = r.entries, r.last
 }
 
-// Narrow leaves the batch only its entries of table rows lo to hi-1.
-func (b *Batch) Narrow(lo, hi int) {
-	n := 0
-	for i, s := range b.rows.spans[:b.count] {
-		b.own = slices.Grow(b.own[:n], s.end-s.start)[:n+s.end-s.start]
-		b.rows.spans[i].start = n
-		for _, e := range b.rows.entries[s.start:s.end] {
-			b.own[n] = e
+// Narrow makes the batch a copy of another, with only the entries that are of table rows lo to
+// hi-1, and of its rows at the kept places.
+func (b *Batch) Narrow(from *Batch, kept []int32, lo, hi int) {
+	b.resize(from.count)
+	own, n := b.own, 0
+	for _, place := range kept {
+		row, start := from.rows.Row(int(place)), n
+		own = slices.Grow(own[:n], len(row))[:n+len(row)]
+		for _, e := range row {
+			own[n] = e
 			if e.Row-uint32(lo) < uint32(hi-lo) {
 				n++
 			}
 		}
-		b.rows.spans[i].end = n
+		b.rows.spans[place] = span{start, n}
 	}
-	b.rows.entries = b.own[:n]
+	b.own, b.rows.entries, b.rows.last = own, own[:n], from.rows.last
 }
 
 func require(ok bool) {

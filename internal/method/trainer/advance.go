@@ -71,7 +71,8 @@ func (p *Problem) advanceTogether(trainers []*Trainer, steps int) error {
 	for trainers[0].taken < steps {
 		parallel.For(len(trainers), func(i int) {
 			t := trainers[i]
-			t.backward(&t.parts[0], t.forward(p.Share))
+			t.forward(p.Share)
+			t.backward(&t.parts[0])
 			for row := range t.parts[0].gradient.Table {
 				sum := sumOf(i, row)
 				for j, v := range &t.parts[0].gradient.Table[row] {

@@ -40,9 +40,9 @@ func (m Member) Scores(r *Rows, list []int32) dense.Matrix {
 
 // A pass is the working memory for the scores of some rows.
 type pass struct {
-	batch              lookup.Batch
-	hidden             []lookup.Vector
-	scores, intercepts []float64
+	batch  lookup.Batch
+	hidden []lookup.Vector
+	scores []float64
 }
 
 // passRows is the number of rows whose hidden outputs stay in the level 1 cache,
@@ -53,27 +53,17 @@ const passRows = 64
 func (p *pass) score(m Member, r *Rows, list []int32) []float64 {
 	if p.hidden == nil {
 		p.hidden, p.scores = lookup.Aligned[lookup.Vector](passRows), make([]float64, passRows*m.outputs)
-		p.intercepts = make([]float64, m.outputs)
 	}
 	hidden, scores := p.hidden[:len(list)], p.scores[:len(list)*m.outputs]
 	p.batch.Pick(r.Lookups, list)
 	lookup.Forward(hidden, m.Table[:m.inputs], &p.batch)
 	lookup.Dots(scores, hidden, m.Outputs())
-	for k := range p.intercepts {
-		p.intercepts[k] = float64(*m.Intercept(k))
-	}
-	for i, k := 0, 0; i < len(scores); i, k = i+1, next(k, m.outputs) {
-		scores[i] += p.intercepts[k]
+	for k := range m.outputs {
+		intercept := float64(*m.Intercept(k))
+		for i := k; i < len(scores); i += m.outputs {
+			scores[i] += intercept
+		}
 	}
 	r.AddOffsets(scores, list, m.outputs)
 	return scores
-}
-
-// next returns the output after k, which after the last is the first. One loop over all scores
-// is quick for one output and for a thousand.
-func next(k, outputs int) int {
-	if k+1 == outputs {
-		return 0
-	}
-	return k + 1
 }

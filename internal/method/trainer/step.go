@@ -70,9 +70,10 @@ func (t *Trainer) divide(parts int) {
 
 // step trains on the next batch.
 func (t *Trainer) step() {
-	rows, s := t.forward(1), t.nextSteps()
+	t.forward(1)
+	s := t.nextSteps()
 	parallel.For(len(t.parts), func(k int) {
-		t.backward(&t.parts[k], rows)
+		t.backward(&t.parts[k])
 		t.moveInputs(&t.parts[k], &s)
 	})
 	t.moveShared(&s)
@@ -82,8 +83,7 @@ func (t *Trainer) step() {
 const sampleEvery = 8
 
 // forward draws a batch, and leaves in the passes the derivatives of its mean loss, times share.
-// It returns the rows that the batch is of.
-func (t *Trainer) forward(share float64) *Rows {
+func (t *Trainer) forward(share float64) {
 	s := t.sample
 	if t.window != nil && t.taken%sampleEvery != 0 {
 		s = t.window
@@ -95,40 +95,42 @@ func (t *Trainer) forward(share float64) *Rows {
 			t.derive(&t.passes[k], s.rows, t.batch[k*passRows:min((k+1)*passRows, len(t.batch))], scale)
 		}
 	})
-	return s.rows
 }
 
 // derive leaves in a pass the derivatives of the loss of a few rows by their scores, times scale.
 func (t *Trainer) derive(p *trainingPass, r *Rows, list []int32, scale float64) {
 	outputs := t.current.outputs
 	targets := p.targets[:len(list)*outputs]
-	for place, i := range list {
-		if outputs == 1 { // for which a call to copy would cost more than it does
-			targets[place] = r.Targets[i]
-		} else {
-			copy(targets[place*outputs:], r.Targets[int(i)*outputs:][:outputs])
+	for k := range outputs {
+		for place, i := range list {
+			targets[place*outputs+k] = r.Targets[int(i)*outputs+k]
 		}
 	}
 	slopes := p.score(t.current, r, list)
 	t.problem.Objective.Link(slopes)
 	t.problem.Objective.Gradient(slopes, slopes, targets)
-	p.thin(list, slopes, scale, t.problem.Constants.Thinning)
+	p.thin(slopes, outputs, scale, t.problem.Constants.Thinning)
 }
 
 // backward adds the passes' derivatives to a part's gradient.
-func (t *Trainer) backward(own *part, r *Rows) {
+func (t *Trainer) backward(own *part) {
 	g := own.gradient
 	for i := range t.passes {
 		p := &t.passes[i]
-		for n, k := 0, 0; n < len(p.dScores); n, k = n+1, next(k, g.outputs) {
-			*g.Intercept(k) += p.dScores[n]
+		for k := range g.outputs {
+			var sum float32
+			for n := k; n < len(p.dScores); n += g.outputs {
+				sum += p.dScores[n]
+			}
+			*g.Intercept(k) += sum
 		}
-		own.batch.Pick(r.Lookups, p.kept)
+		batch := &p.batch
 		if len(t.parts) > 1 {
 			first, last := own.sections[0].runs, own.sections[len(own.sections)-1].runs
-			own.batch.Narrow(first[0].Lo, last[len(last)-1].Hi)
+			own.batch.Narrow(batch, p.kept, first[0].Lo, last[len(last)-1].Hi)
+			batch = &own.batch
 		}
-		lookup.Backward(g.Table[:g.inputs], g.Outputs(), p.dScores, p.hidden[:len(p.kept)], t.current.Outputs(), &own.batch)
+		lookup.Backward(g.Table[:g.inputs], g.Outputs(), p.dScores, p.hidden, t.current.Outputs(), batch, p.kept)
 	}
 }
 

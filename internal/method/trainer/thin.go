@@ -3,14 +3,16 @@ package trainer
 import (
 	"cmp"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // A trainingPass keeps what the backward pass needs of its rows.
 type trainingPass struct {
 	pass
 	targets []float64
-	// kept lists the rows that thinning left, whose hidden outputs are the pass's first. dScores has
-	// the derivatives by their scores.
+	// kept lists the places of the rows that thinning left, and dScores has the derivatives by their scores.
 	kept    []int32
 	dScores []float32
 	credit  uint32 // the chance so far towards the next row to keep
@@ -23,33 +25,32 @@ const certain = 1 << 16
 // them that stay. So the gradient keeps its expectation and nearly its variance, and most
 // rows of a class that is plain to see need no backward pass. It is the minimal variance sampling
 // of Ibragimov and Gusev, "Minimal variance sampling in stochastic gradient boosting".
-func (p *trainingPass) thin(list []int32, slopes []float64, scale, multiple float64) {
-	outputs := len(slopes) / len(list)
+func (p *trainingPass) thin(slopes []float64, outputs int, scale, multiple float64) {
+	rows := len(slopes) / outputs
 	var sizes [passRows]float64
-	var total float64
-	for place := range list {
-		for _, slope := range slopes[place*outputs:][:outputs] {
-			sizes[place] += math.Abs(slope)
+	for k := range outputs {
+		for place := range sizes[:rows] {
+			sizes[place] += math.Abs(slopes[place*outputs+k])
 		}
-		total += sizes[place]
 	}
-	perSize := certain * float64(len(list)) / cmp.Or(total, 1) / multiple
+	perSize := certain * float64(rows) / cmp.Or(floats.Sum(sizes[:rows]), 1) / multiple
 
 	// This is systematic sampling, written without a branch that would be mispredicted.
-	var places [passRows]int
 	var chances [passRows]uint32
-	for place := range list {
-		chances[place] = 1 + uint32(min(sizes[place]*perSize, certain-1))%certain
-		places[p.credit/certain] = place
-		p.credit += chances[place]
+	kept, credit := slices.Grow(p.kept[:0], rows)[:rows], p.credit
+	for place, size := range sizes[:rows] {
+		chances[place] = 1 + uint32(min(uint64(int64(size*perSize)), certain-1))
+		kept[credit/certain] = int32(place)
+		credit += chances[place]
 	}
-	n := p.credit / certain
-	p.credit, p.kept, p.dScores = p.credit%certain, p.kept[:0], p.dScores[:0]
-	for k, place := range places[:n] {
+	p.kept, p.credit = kept[:credit/certain], credit%certain
+
+	dScores := slices.Grow(p.dScores[:0], len(slopes))[:len(p.kept)*outputs]
+	for n, place := range p.kept {
 		factor := scale * certain / float64(chances[place])
-		for _, slope := range slopes[place*outputs:][:outputs] {
-			p.dScores = append(p.dScores, float32(factor*slope))
+		for k := range outputs {
+			dScores[n*outputs+k] = float32(factor * slopes[int(place)*outputs+k])
 		}
-		p.kept, p.hidden[k] = append(p.kept, list[place]), p.hidden[place]
 	}
+	p.dScores = dScores
 }

@@ -165,7 +165,7 @@ func TestGradientsAgreeWithFiniteDifferences(t *testing.T) {
 			trainer, net := randomTrainer(p, x)
 			trainer.passes = []trainingPass{{targets: make([]float64, len(list)*outputs)}}
 			trainer.derive(&trainer.passes[0], p.Data, list, 1)
-			trainer.backward(&trainer.parts[0], p.Data)
+			trainer.backward(&trainer.parts[0])
 			trainer.move(steps{plain, plain, plain, plain})
 			compare := func(what string, after float32, parameter *float64) {
 				want := net.slope(list, parameter)
@@ -198,20 +198,16 @@ func TestSamplerDrawsByWeight(t *testing.T) {
 
 func TestThinningKeepsTheMeanGradient(t *testing.T) {
 	const repeats = 2000
-	p := trainingPass{pass: pass{hidden: make([]lookup.Vector, passRows)}}
-	list, slopes := make([]int32, passRows), make([]float64, passRows)
+	var p trainingPass
+	slopes := make([]float64, passRows)
 	for i := range slopes {
-		list[i], slopes[i] = int32(i), math.Sin(float64(i))/float64(1+i)
+		slopes[i] = math.Sin(float64(i)) / float64(1+i)
 	}
 	sums, kept := make([]float64, passRows), 0
 	for range repeats {
-		for i := range list {
-			p.hidden[i][0] = float32(i)
-		}
-		p.thin(list, slopes, 1.0/repeats, 2)
+		p.thin(slopes, 1, 1.0/repeats, 2)
 		for k, i := range p.kept {
 			sums[i], kept = sums[i]+float64(p.dScores[k]), kept+1
-			wantNear(t, "the row of the hidden outputs", float64(p.hidden[k][0]), float64(i), 0)
 		}
 	}
 	if !floats.EqualApprox(sums, slopes, 1e-3) || kept > repeats*passRows/2 {

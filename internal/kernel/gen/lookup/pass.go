@@ -7,14 +7,20 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+// element returns a pointer into a list, whose elements' size is a power of two, from a 32-bit index.
+func (e *emitter) element(list reg.Register, index operand.Mem, size uint) reg.Register {
+	p := e.GP64()
+	e.MOVL(index, p.As32())
+	e.SHLQ(operand.U8(bits.TrailingZeros(size)), p)
+	e.ADDQ(list, p)
+	return p
+}
+
 // eachEntry emits a loop over count entries, which gives body the address of the
 // entry's row of the table, and its weight in every lane.
 func (e *emitter) eachEntry(table, entry, count reg.Register, body func(row operand.Mem, weight reg.Register)) {
 	e.repeat("entry", count, func() {
-		row := e.GP64()
-		e.MOVL(field(entry, "Entry_Row"), row.As32())
-		e.SHLQ(operand.U8(8), row) // times vectorSize
-		e.ADDQ(table, row)
+		row := e.element(table, field(entry, "Entry_Row"), vectorSize)
 		body(at(row), e.broadcast(field(entry, "Entry_Weight")))
 		e.advance(entry, entrySize)
 	})
@@ -144,10 +150,11 @@ func (e *emitter) dots() {
 }
 
 func (e *emitter) backward() {
-	e.function("backward", "func(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span)")
-	dTable, dScores, hidden := e.base("dTable"), e.base("dScores"), e.base("hidden")
-	entries, spans := e.base("entries"), e.base("spans")
-	e.repeat("row", e.length("hidden"), func() {
+	e.function("backward", "func(dTable, dOutputs []Vector, dScores []float32, hidden, outputs []Vector, entries []Entry, spans []span, kept []int32)")
+	dTable, dScores, entries, kept := e.base("dTable"), e.base("dScores"), e.base("entries"), e.base("kept")
+	firstHidden, firstSpan := e.base("hidden"), e.base("spans")
+	e.repeat("row", e.length("kept"), func() {
+		hidden, spans := e.element(firstHidden, at(kept), vectorSize), e.element(firstSpan, at(kept), spanSize)
 		dz := make([]reg.VecVirtual, e.parts())
 		for q := range dz {
 			dz[q] = e.zero()
@@ -176,7 +183,7 @@ func (e *emitter) backward() {
 				e.addProduct(e.part(row, q), weight, dz[q])
 			}
 		})
-		e.advance(hidden, vectorSize)
+		e.advance(kept, 4)
 	})
 	e.ret()
 }
