@@ -35,14 +35,18 @@ func (f *fit) balance(path []Point) error {
 	h, scores := dense.New(blockRows, b.Rows), dense.New(blockRows, b.Cols)
 	count := func(r *trainer.Rows) error {
 		for list := range slices.Chunk(r.Where(func(i int) bool { return i%f.layout.copies() == 0 }), blockRows) {
-			l.hidden(h, r, list)
-			affine(dense.Rows(scores, 0, len(list)), dense.Rows(h, 0, len(list)), b, intercepts)
+			l.hidden(h, r, list, func(lo, hi int) {
+				strip := dense.Rows(scores, lo, hi)
+				affine(strip, dense.Rows(h, lo, hi), b, intercepts)
+				for place := lo; place < hi; place++ {
+					for own := range slices.Chunk(dense.Row(scores, place), outputs) {
+						r.AddOffsets(own, list[place:place+1], outputs)
+					}
+				}
+				f.Objective.Link(strip.Data[:strip.Rows*strip.Cols])
+			})
 			for place, i := range list {
 				row := dense.Row(scores, place)
-				for own := range slices.Chunk(row, outputs) {
-					r.AddOffsets(own, list[place:place+1], outputs)
-				}
-				f.Objective.Link(row)
 				for n, t := range totals {
 					f.Objective.Count(t, row[n*outputs:], r.Targets[int(i)*outputs:], r.Weights[i])
 				}
