@@ -40,7 +40,7 @@ func (d *draft) addBlock(rows, width int) (b draftBlock, ok bool) {
 	const mostSpare = 16 << 20 / cellBytes
 	n := rows * width
 	if len(d.spare) < n {
-		d.spare = make([]uint64, max(n, min(d.cells/n*n, mostSpare)))
+		d.spare = make([]uint64, max(n, min(d.cells/2/n*n, mostSpare)))
 		memory.AskForHugePages(d.spare)
 	}
 	b = draftBlock{rows, d.spare[:n]}

@@ -31,6 +31,7 @@ func fit(ctx context.Context, e Estimator, earlier *fitted, data Data, list []Op
 		return nil, err
 	}
 	found := watch(&r.Input)
+	softScores, lambda2 := r.softScores, r.lambda2 // so that r does not keep the rows, which a fit may release
 	var outcome *train.Fitted
 	var err error
 	switch {
@@ -44,8 +45,8 @@ func fit(ctx context.Context, e Estimator, earlier *fitted, data Data, list []Op
 	if err != nil {
 		return nil, err
 	}
-	f := newFitted(outcome, r.softScores)
-	f.lambda2, f.origin = r.lambda2, *found
+	f := newFitted(outcome, softScores)
+	f.lambda2, f.origin = lambda2, *found
 	return f, nil
 }
 

@@ -43,7 +43,6 @@ const (
 const grace = 500 * time.Millisecond
 
 func main() {
-	limitHeap()
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
@@ -93,7 +92,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	began := false
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
 		began = true
-		tightenHeap(cmd)
+		paceCommand(cmd)
 	}
 
 	cmd, err := root.ExecuteContextC(ctx)

@@ -3,9 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
-	"os"
-	"runtime/debug"
 
 	"github.com/sjwhitworth/golearn/base"
 	"github.com/spf13/cobra"
@@ -17,32 +14,32 @@ import (
 	"github.com/golearnelm/elm/internal/memory"
 )
 
-// limitHeap has the collector work harder as the heap nears what the system allows, unless
-// GOMEMLIMIT has set a lower limit.
-func limitHeap() {
-	const share = 0.7 // the rest is for free space that is in pieces, and for a sudden large array
-	limit := int64(min(share*memory.Ceiling(), math.MaxInt64/2))
-	debug.SetMemoryLimit(min(limit, debug.SetMemoryLimit(-1)))
-}
-
-// tightenHeap leaves the heap's first room only to a fit that holds all its rows, under no limit of the user's.
-func tightenHeap(cmd *cobra.Command) {
-	fits := cmd.Name() == "train" || cmd.Name() == "cv"
-	if !fits || cmd.Flags().Changed("stream") || cmd.Flags().Changed("max-memory") {
-		heap.Tighten()
-	}
-}
+// The growth of the heap, in percent, after which the collector runs. Only a fit of few rows,
+// under no limit of the user's, keeps the default of 100.
+const (
+	usualGrowth = 25
+	// Many rows must not take twice their size. Numbers cost a collection next to nothing, but it must visit each text.
+	growthOfNumbers, growthOfTexts = 5, 10
+)
 
 // manyBytes is the size of a file's rows from which memory counts for more than a few milliseconds.
 const manyBytes = 8 << 20
 
-// paceCollector has the collector run early in a fit of many rows, unless GOGC is set. Its
-// arrays have no pointers, so that costs little, and by default the heap would grow to twice their size.
-func paceCollector() {
-	const percent = 20
-	heap.Tighten()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
+// paceCommand sets the collector's pace for a command, before it reads anything.
+func paceCommand(cmd *cobra.Command) {
+	fits := cmd.Name() == "train" || cmd.Name() == "cv"
+	if !fits || cmd.Flags().Changed("stream") || cmd.Flags().Changed("max-memory") {
+		heap.Pace(usualGrowth)
+	}
+}
+
+// paceManyRows sets the collector's pace for a fit of many rows.
+func paceManyRows(f *dataset.File, s dataset.Summary) {
+	const cellBytes = 8
+	if cells := cellBytes * float64(s.Rows) * float64(len(s.Columns)); float64(f.Memory()) > 2*cells {
+		heap.Pace(growthOfTexts)
+	} else {
+		heap.Pace(growthOfNumbers)
 	}
 }
 
@@ -56,7 +53,7 @@ func readRows(ctx context.Context, e golearnelm.Estimator, f *dataset.File, s da
 		}
 		return g, checkPlan(ctx, e, f, s, g)
 	}
-	paceCollector()
+	paceManyRows(f, s)
 	for first, err := range f.CompactBatches(ctx) {
 		if err == nil {
 			err = checkPlan(ctx, e, f, s, first)

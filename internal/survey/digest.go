@@ -87,6 +87,16 @@ func (d *Digest) Finish(ctx context.Context) error {
 	return d.err
 }
 
+// ReleaseRows completes the digest, and lets go of all rows but those of its sample.
+func (d *Digest) ReleaseRows(ctx context.Context) error {
+	if err := d.Finish(ctx); err != nil || d.in.Table == nil {
+		return err
+	}
+	sample, err := table.Copy(pickedRows{d.in.Table, d.chosen})
+	d.in, d.chosen = Input{Table: sample}, dense.Indexes(len(d.chosen))
+	return err
+}
+
 func (d *Digest) add(t table.Table) error {
 	if d.header == nil {
 		d.header = t.Columns()

@@ -83,3 +83,6 @@ func (s *Survey) sampledColumns(columns []int, step int) (dense.Matrix, error) {
 func (s *Survey) featureIndex(name string) int {
 	return slices.IndexFunc(s.features, func(own encode.Summary) bool { return own.Name == name })
 }
+
+// ReleaseRows lets go of the input's rows and of the sample. Only the survey's figures are left.
+func (s *Survey) ReleaseRows() { s.in.Table, s.in.Source, s.sample = nil, nil, reservoir{} }

@@ -102,6 +102,9 @@ func (m Refined) fit(r *run) (*solution, error) {
 	if err == nil && set.Folds == nil {
 		set, err = r.withoutCopies(set)
 	}
+	if err == nil {
+		err = r.releaseInput(set)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -113,6 +113,9 @@ func (r *run) learnWords(given survey.Input, changes *recoding, columns []openCo
 	if err != nil {
 		return err
 	}
+	if slices.ContainsFunc(columns, func(c openColumn) bool { return c.content != cell.Unsettled }) {
+		r.survey.ReleaseRows() // Texts are surveyed again, whatever becomes of them.
+	}
 	var tried []treatment
 	for _, c := range columns {
 		values, err := c.Vocabulary(job.Pool)

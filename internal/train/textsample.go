@@ -115,12 +115,13 @@ func (list places) within(first, rows int) places {
 
 // readOpen reads the input once more, for the open columns' cells in the sampled rows.
 func (r *run) readOpen(in survey.Input, sampled places, columns []openColumn) error {
+	setText := make([]func(row int, text string), len(columns))
 	for k := range columns {
 		c := &columns[k]
 		if c.numeric {
 			c.Values = make([]uint32, len(sampled))
 		} else {
-			c.Texts = words.NewTexts(len(sampled))
+			c.Texts, setText[k] = words.NewTexts(len(sampled))
 		}
 	}
 	first := 0
@@ -128,7 +129,7 @@ func (r *run) readOpen(in survey.Input, sampled places, columns []openColumn) er
 		if err := cmp.Or(err, r.ctx.Err()); err != nil {
 			return err
 		}
-		if err := readOpenCells(t, first, sampled.within(first, t.Rows()), columns); err != nil {
+		if err := readOpenCells(t, first, sampled.within(first, t.Rows()), columns, setText); err != nil {
 			return err
 		}
 		first += t.Rows()
@@ -141,7 +142,7 @@ func (r *run) readOpen(in survey.Input, sampled places, columns []openColumn) er
 	return nil
 }
 
-func readOpenCells(t table.Table, first int, sampled places, columns []openColumn) error {
+func readOpenCells(t table.Table, first int, sampled places, columns []openColumn, setText []func(row int, text string)) error {
 	return table.Chunks(len(columns), 1, func(k, _, _ int) error {
 		c, text := &columns[k], ""
 		wanted := table.Column{Name: c.Name}
@@ -157,9 +158,9 @@ func readOpenCells(t table.Table, first int, sampled places, columns []openColum
 			case c.numeric:
 				c.Values[i] = lexicon.Number(v[0])
 			case reading.MeansMissing(text):
-				c.Texts.Set(i, "")
+				setText[k](i, "")
 			default:
-				c.Texts.Set(i, text)
+				setText[k](i, text)
 			}
 		}
 		return err

@@ -9,22 +9,23 @@ import (
 type Texts struct {
 	distinct []string
 	rows     []float64 // the number that have each of those
-	places   map[string]int32
-	of       []int32 // the place of each row's text
+	of       []int32   // the place of each row's text among those
 }
 
-// NewTexts returns the texts of so many rows, each of which must then be set once.
-func NewTexts(rows int) *Texts { return &Texts{places: map[string]int32{}, of: make([]int32, rows)} }
-
-// Set gives a row its text, which is empty for a missing cell.
-func (t *Texts) Set(row int, text string) {
-	k, ok := t.places[text]
-	if !ok {
-		k = int32(len(t.distinct))
-		t.places[text], t.distinct, t.rows = k, append(t.distinct, text), append(t.rows, 0)
+// NewTexts returns the texts of so many rows, and the function that must then give each row its
+// own. That of a missing cell is empty.
+func NewTexts(rows int) (t *Texts, set func(row int, text string)) {
+	t = &Texts{of: make([]int32, rows)}
+	places := map[string]int32{}
+	return t, func(row int, text string) {
+		k, ok := places[text]
+		if !ok {
+			k = int32(len(t.distinct))
+			places[text], t.distinct, t.rows = k, append(t.distinct, text), append(t.rows, 0)
+		}
+		t.of[row] = k
+		t.rows[k]++
 	}
-	t.of[row] = k
-	t.rows[k]++
 }
 
 // Keys returns the key of each row's whole text: in lower case, or else as it is written.

@@ -38,7 +38,7 @@ type Column struct {
 // A Job is one rank's part of a fit.
 type Job struct {
 	// Pool has the targets and weights of the sample, and in X the cells of its plain columns.
-	// Categories has the number of each of those, or 0 for a number. The fit lets go of X.
+	// Categories has the number of each of those, or 0 for a number. The fit lets go of X and T.
 	*survey.Pool
 	Categories []int
 	Columns    []Column
@@ -124,7 +124,7 @@ func (j Job) prepare() (*fit, error) {
 		f.targets, f.residuals = append(f.targets, y), append(f.residuals, slices.Clone(y))
 	}
 	err = f.removePlain()
-	f.Sample.X = dense.Matrix{}
+	f.Sample.X, f.Sample.T, f.Sample.Place = dense.Matrix{}, dense.Matrix{}, nil
 	return f, err
 }
 

@@ -17,11 +17,12 @@ import (
 // newJob returns a job of texts with three words, whose target counts the first five of 60.
 func newJob(t *testing.T, rows int) Job {
 	random := rand.New(rand.NewPCG(1, 2))
-	b, text := survey.Block{X: dense.New(rows, 0), T: dense.New(rows, 1)}, Column{Name: "text", Texts: NewTexts(rows)}
+	texts, setText := NewTexts(rows)
+	b, text := survey.Block{X: dense.New(rows, 0), T: dense.New(rows, 1)}, Column{Name: "text", Texts: texts}
 	var folds []int
 	for i := range rows {
 		words := random.Perm(60)[:3]
-		text.Texts.Set(i, fmt.Sprint(words))
+		setText(i, fmt.Sprint(words))
 		b.T.Data[i] = float64(len(slices.DeleteFunc(words, func(w int) bool { return w >= 5 }))) + random.NormFloat64()/10
 		b.W, folds = append(b.W, 1+float64(i%3)), append(folds, i%Folds)
 	}
