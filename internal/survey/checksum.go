@@ -28,7 +28,7 @@ func checksum(t table.Table, rows []int) (sum uint64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	const chunk = 4096
+	chunk := max(1<<15/len(columns), 256)
 	sums, sparse := make([]uint64, (len(rows)+chunk-1)/chunk), table.SparseOf(t)
 	err = table.Chunks(len(rows), chunk, func(part, lo, hi int) error {
 		var sum uint64
@@ -103,7 +103,7 @@ func (h *columnHasher) of(v float64) uint64 {
 	if math.IsNaN(v) {
 		return h.name
 	}
-	if uint(int(v)) < uint(len(h.categories)) {
+	if h.categories != nil && uint(int(v)) < uint(len(h.categories)) {
 		return h.categories[int(v)]
 	}
 	high, low := bits.Mul64(h.name, math.Float64bits(v+0)) // Adding 0 turns −0 into 0.

@@ -64,24 +64,41 @@ func (s *Survey) roughnesses(features []int) ([]roughness, error) {
 
 // roughnessOf is zero unless the values are whole, and there are many that repeat.
 func roughnessOf(values []float64, targets [][mostOutputs]float64) (r roughness) {
-	if slices.ContainsFunc(values, func(v float64) bool { return v != math.Trunc(v) && !math.IsNaN(v) }) {
-		return r
+	least, most := math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		switch {
+		case math.IsNaN(v):
+		case v != math.Trunc(v):
+			return r
+		default:
+			least, most = min(least, v), max(most, v)
+		}
 	}
-	var groups []group // of each value, in ascending order
-	all, squares, last := group{}, 0.0, math.NaN()
-	for _, i := range dense.OrderOf(values) {
-		if math.IsNaN(values[i]) {
+	// Each value has a group, in ascending order. Values that lie close need not be sorted for that.
+	place, places := func(v float64) int { return int(v - least) }, 0
+	if span := most - least; span >= 0 && span < float64(len(values)) {
+		places = int(span) + 1
+	} else {
+		sorted := slices.DeleteFunc(slices.Clone(values), math.IsNaN)
+		dense.Sort(sorted)
+		sorted = slices.Compact(sorted)
+		if 2*len(sorted) > len(values) {
+			return r
+		}
+		place, places = func(v float64) int { return dense.CountBelow(sorted, v) }, len(sorted)
+	}
+	groups, all, squares := make([]group, places), group{}, 0.0
+	for i, v := range values {
+		if math.IsNaN(v) {
 			continue
 		}
-		if values[i] != last {
-			groups, last = append(groups, group{}), values[i]
-		}
-		groups[len(groups)-1].add(&targets[i])
+		groups[place(v)].add(&targets[i])
 		all.add(&targets[i])
 		for _, y := range &targets[i] {
 			squares += y * y
 		}
 	}
+	groups = slices.DeleteFunc(groups, func(g group) bool { return g.rows == 0 })
 	distinct := float64(len(groups))
 	if distinct <= FewCategories || all.rows < 2*distinct {
 		return r

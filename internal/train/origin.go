@@ -182,11 +182,7 @@ func (r *run) count(b *drift.Baseline, cells [][]float64) error {
 		}
 	}
 	columns := b.Columns()
-	parallel.For(len(columns), func(j int) {
-		for _, v := range cells[j] {
-			columns[j].Add(v)
-		}
-	})
+	parallel.For(len(columns), func(j int) { columns[j].AddAll(cells[j]) })
 	counts, sums := b.Counts(), []float64{float64(rows)}
 	for _, n := range counts {
 		sums = append(sums, *n)

@@ -174,6 +174,33 @@ func (b *Bins) Add(v float64) {
 	}
 }
 
+// AddAll counts many cells, in a fraction of the time that Add would take for numbers.
+func (b *Bins) AddAll(cells []float64) {
+	left := len(cells) // the numbers that are above all the cuts so far
+	for _, v := range cells {
+		if b.Categories > 0 || math.IsNaN(v) {
+			b.Add(v)
+			left--
+		}
+	}
+	for bin, cut := range b.Cuts {
+		above := countAbove(cells, cut)
+		b.Counts[bin], left = b.Counts[bin]+float64(left-above), above
+	}
+	b.Counts[len(b.Cuts)] += float64(left)
+}
+
+func countAbove(cells []float64, cut float64) (n int) {
+	for _, v := range cells {
+		above := 0
+		if v > cut {
+			above = 1
+		}
+		n += above
+	}
+	return n
+}
+
 // Empty returns the same bins without any rows.
 func (b Bins) Empty() Bins {
 	b.Counts, b.Blank, b.Unseen = make([]float64, len(b.Counts)), 0, 0

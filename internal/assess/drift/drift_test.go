@@ -4,9 +4,11 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
+	"github.com/golearnelm/elm/internal/data/cell"
 	"github.com/golearnelm/elm/internal/wire"
 )
 
@@ -75,4 +77,21 @@ func FuzzBaseline(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAddAllCountsAsAddDoes(t *testing.T) {
+	cells := []float64{0, 1, 1, 2, 2.5, 3, math.NaN(), cell.Unseen(), 7, 1}
+	for _, bins := range []Bins{
+		{Cuts: []float64{1, 2.75}, Counts: make([]float64, 3)}, {Counts: make([]float64, 1)},
+		{Categories: 8, BlankCategory: 3, Listed: []int{1, 2}, Counts: make([]float64, 3)},
+	} {
+		got, want := bins.Empty(), bins.Empty()
+		got.AddAll(cells)
+		for _, v := range cells {
+			want.Add(v)
+		}
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
 }
