@@ -1,7 +1,9 @@
 package parallel
 
 import (
+	"context"
 	"runtime"
+	"runtime/trace"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -40,8 +42,9 @@ func For(n int, task func(i int)) {
 const spinTime = 200 * time.Microsecond
 
 // poll reports whether ready became true within spinTime. Other goroutines may
-// run meanwhile.
+// run meanwhile. An execution trace tells the time from work by its region.
 func poll(ready func() bool) bool {
+	defer trace.StartRegion(context.Background(), "parallel: idle").End()
 	const triesPerYield = 4096 // a few microseconds, so that reading the clock costs little
 	for start := time.Now(); time.Since(start) < spinTime; runtime.Gosched() {
 		for range triesPerYield {

@@ -20,7 +20,7 @@
 //	later    error and intervals on the last 364 days of each table that starts with ISO dates,
 //	         against the RMSE in the column "lightgbm" of sets.tsv
 //	text     error against that column too, and CPU time, with and without texts and codes
-//	scaling  two cores against one, and all rows against a tenth
+//	scaling  two cores against one, the serial share of a trace, and all rows against a tenth
 //	stream   error and peak memory on a generated file, streamed and in memory
 //	sparse   accuracy, CPU time and peak memory on sparse files
 //	memory   peak memory against the plan, over wide, many-category, kernel and streamed fits

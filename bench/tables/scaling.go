@@ -8,44 +8,81 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/golearnelm/elm/bench/experiment"
 )
 
 func (b *bench) scaling() error {
-	experiment.Heading(b.w, "Scaling", "Seconds of elm train --model refined by the clock, as the median of a fit for each seed.")
-	out := experiment.NewTable(b.w, "Table | Rows | One core | Two cores | Speed-up | A tenth of the rows | All ÷ a tenth")
-	var speedUps, growths experiment.Sample
+	experiment.Heading(b.w, "Scaling", "Seconds of elm train --model refined by the clock, as the median of a fit for each seed. "+
+		"The machine's limit is the speed-up of two fits at once, on a core each. The serial share is of the work in a trace on two cores.")
+	out := experiment.NewTable(b.w, "Table | Rows | One core | Two cores | Speed-up | The machine's limit | Serial, % | A tenth of the rows | All ÷ a tenth")
+	var speedUps, limits, growths experiment.Sample
 	long := table{name: "generated", task: "regress", train: filepath.Join(b.dir, "long.csv"), rows: b.rows / 30}
 	if err := generate(long.train, long.rows, 1); err != nil {
 		return err
 	}
 	for _, t := range append(b.tables, long) {
-		tenth := table{task: t.task, train: filepath.Join(b.dir, "tenth.csv")}
-		if _, err := copyRows(tenth.train, t.train, func(i int) bool { return i%10 == 0 }); err != nil {
+		w, err := b.wallTimes(t)
+		if err != nil {
 			return err
 		}
-		var one, two, few experiment.Sample
-		for seed := range b.seeds {
-			for _, run := range []struct {
-				table
-				cores int
-				times *experiment.Sample
-			}{{t, 1, &one}, {t, 2, &two}, {tenth, 1, &few}} {
-				f, err := b.elm.train(run.table, run.cores, "--model", "refined", "--seed", fmt.Sprint(seed+1))
-				if err != nil {
-					return err
-				}
-				run.times.Add(f.wall)
-			}
+		serial, err := b.tracedSerialShare(t)
+		if err != nil {
+			return err
 		}
-		speedUp, growth := one.Median()/two.Median(), one.Median()/few.Median()
-		speedUps.Add(speedUp)
-		growths.Add(growth)
-		out.Row("%s | %d | %.3f | %.3f | %.2f | %.3f | %.1f", t.name, t.rows, one.Median(), two.Median(), speedUp, few.Median(), growth)
+		one, two, tenth := w.one.Median(), w.two.Median(), w.tenth.Median()
+		speedUp, limit := one/two, 2*one/w.atOnce.Median()
+		if one > longFit {
+			speedUps.Add(speedUp)
+			limits.Add(limit)
+		}
+		growths.Add(one / tenth)
+		out.Row("%s | %d | %.3f | %.3f | %.2f | %.2f | %.1f | %.3f | %.1f", t.name, t.rows, one, two, speedUp, limit, 100*serial, tenth, one/tenth)
 	}
-	out.Row("geometric mean | | | | %.2f | | %.1f", speedUps.GeometricMean(), growths.GeometricMean())
+	out.Row("geometric mean | | | | | | | | %.1f", growths.GeometricMean())
+	if len(speedUps) > 0 {
+		out.Row("that of %d fits of over %g s | | | | %.2f | %.2f | | |", len(speedUps), longFit, speedUps.GeometricMean(), limits.GeometricMean())
+	}
 	return nil
+}
+
+// longFit is the seconds on one core from which a second is expected to pay.
+const longFit = 0.5
+
+// wallTimes are the seconds of a table's fits: on one core, on two, as two processes at once, and of
+// a tenth of its rows.
+type wallTimes struct{ one, two, atOnce, tenth experiment.Sample }
+
+func (b *bench) wallTimes(t table) (w wallTimes, err error) {
+	tenth := table{task: t.task, train: filepath.Join(b.dir, "tenth.csv")}
+	if _, err := copyRows(tenth.train, t.train, func(i int) bool { return i%10 == 0 }); err != nil {
+		return w, err
+	}
+	for seed := range b.seeds {
+		for _, run := range []struct {
+			table
+			cores, processes int
+			times            *experiment.Sample
+		}{{t, 1, 1, &w.one}, {t, 2, 1, &w.two}, {t, 1, 2, &w.atOnce}, {tenth, 1, 1, &w.tenth}} {
+			var group errgroup.Group
+			start := time.Now()
+			for process := range run.processes {
+				elm := command{b.elm.path, fmt.Sprint(b.elm.model, process)}
+				group.Go(func() error {
+					_, err := elm.train(run.table, run.cores, "--model", "refined", "--seed", fmt.Sprint(seed+1))
+					return err
+				})
+			}
+			if err := group.Wait(); err != nil {
+				return w, err
+			}
+			run.times.Add(time.Since(start).Seconds())
+		}
+	}
+	return w, nil
 }
 
 func (b *bench) stream() error {
