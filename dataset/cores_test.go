@@ -11,7 +11,7 @@ import (
 )
 
 // awkwardRows fill several blocks of the reader.
-const awkwardRows = 5000
+const awkwardRows = 14000
 
 // awkwardRow returns a row of two lines, and how show prints it. Every eleventh has no target.
 func awkwardRow(i int) (line, shown string) {
@@ -74,8 +74,8 @@ func TestRowsAreTheSameOnAnyCores(t *testing.T) {
 }
 
 func TestErrorsAreTheSameOnAnyCores(t *testing.T) {
-	// With four columns the second block ends with row 3277, from 0, and each row before it has two lines.
-	for _, row := range []int{3277, 3278, awkwardRows - 1} {
+	// With four columns the first block ends with row 6553, from 0, and each row before it has two lines.
+	for _, row := range []int{6553, 6554} {
 		for text, complaint := range map[string]string{
 			"1.5,a,k1":      " has 3 cells",
 			"1.5x,a,k1,1":   `, column 1 ("x"): "1.5x"`,

@@ -6,7 +6,8 @@
 // format, compression, encoding, separator, decimal mark, header and column
 // types from the content. Where a file can be read in two ways, the error names
 // the line, the column and the [Option] that settles it. [FromStructs] and
-// [FromSQL] give the grid that the same table would as a file.
+// [FromSQL] give the grid that the same table would as a file. Reading
+// uses all cores, and gives the same grid or error on any number of them.
 //
 // # The grids
 //

@@ -76,12 +76,13 @@ func (s *splitter) splitPlain(line []byte, r *layout.Row) {
 			cells, start = append(cells, line[start:end]), end+1
 		}
 	}
-	r.Cells = append(cells, line[start:])
-	for i, text := range r.Cells {
+	cells = append(cells, line[start:])
+	for i, text := range cells {
 		if len(text) > 0 && (mayBeCleaned(text[0]) || mayBeCleaned(text[len(text)-1])) {
-			r.Cells[i] = cleanCell(text)
+			cells[i] = cleanCell(text)
 		}
 	}
+	r.Cells = cells
 }
 
 // matches compares the first eight bytes of a text with a separator, and sets the top bit of each

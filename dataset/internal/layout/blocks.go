@@ -7,8 +7,9 @@ import (
 	"time"
 )
 
-// A block is full at so many cells or bytes of text, with which it stays in a core's cache.
-const blockCells, blockBytes = 1 << 13, 1 << 17
+// A block is full at so many cells or bytes of text. It then takes about a millisecond, which is
+// long beside the waking of a thread, and about fills a core's cache.
+const blockCells, blockBytes = 1 << 15, 1 << 19
 
 // Blocks spreads the work on the rows of a pass over all cores. It gathers the rows in blocks,
 // and has other goroutines work on each while the pass fills the next. Only one block is worked

@@ -43,8 +43,11 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 
 // parseLong is ParsePlain for any text.
 func parseLong(text []byte, mark byte) (float64, bool) {
-	for _, b := range text { // ParseFloat would also read "nan", "0x1p4" and "1_000".
-		if !isDigit(b) && b != mark && b != '-' && b != '+' && b != 'e' && b != 'E' {
+	// ParseFloat would also read "nan", "0x1p4" and "1_000", and it is slow to refuse a date or a word.
+	for i, b := range text {
+		isSign := (b == '-' || b == '+') && (i == 0 || text[i-1]|0x20 == 'e')
+		isExponent := b|0x20 == 'e' && i > 0
+		if !isDigit(b) && b != mark && !isSign && !isExponent {
 			return 0, false
 		}
 	}

@@ -91,6 +91,10 @@ func SelectSparse(t Table, wanted []Column) (SparseReader, error) {
 func SparseRows(t Table, wanted []Column, rows []int) (*csr.Matrix, error) {
 	read, err := SelectSparse(t, wanted)
 	cells := &csr.Matrix{Cols: Width(wanted)}
+	if rows != nil && SparseOf(t) == nil {
+		const mostAhead = 1 << 18 // A table that is not sparse is likely to be full, but need not be.
+		cells = csr.New(cells.Cols, len(rows), min(len(rows), mostAhead/max(cells.Cols, 1))*cells.Cols)
+	}
 	for i := 0; rows == nil && i < t.Rows() && err == nil; i++ {
 		err = read(cells, i)
 	}

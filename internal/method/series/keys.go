@@ -46,9 +46,12 @@ func (s Search) panelKeys(times []float64) (keys []int, isPanel bool, err error)
 	for size := 1; size <= min(level.MaxKeys, len(candidates)) && keys == nil; size++ {
 		combinations := combin.Combinations(len(candidates), size)
 		most := evidence + math.Log(float64(len(combinations)))
-		for _, combination := range combinations {
-			repeats, others := countPairs(rows, combination, repeatShare*float64(rows.Rows))
-			if expected := sameTime * others / otherTime; expected > most && repeats <= expected/20 {
+		repeats, others := make([]float64, len(combinations)), make([]float64, len(combinations))
+		parallel.For(len(combinations), func(n int) {
+			repeats[n], others[n] = countPairs(rows, combinations[n], repeatShare*float64(rows.Rows))
+		})
+		for n, combination := range combinations {
+			if expected := sameTime * others[n] / otherTime; expected > most && repeats[n] <= expected/20 {
 				keys, most = combination, expected
 			}
 		}
