@@ -28,7 +28,9 @@ type Weights struct {
 
 // A Step is one step of Adam (Kingma and Ba, "Adam: a method for stochastic
 // optimization"), with the decay of Loshchilov and Hutter ("Decoupled weight
-// decay regularization"), and then soft thresholding.
+// decay regularization"), and then soft thresholding. Momentum does not move
+// a weight against its present gradient (Liang et al., "Cautious optimizers:
+// improving training with one line of code"), which saves a third of the steps.
 type Step struct {
 	// First and Second are β₁ and β₂: what is kept of the running sums of the gradient
 	// and of its square. Sums take fewer instructions than means, and differ by a constant factor.
@@ -69,12 +71,14 @@ func Blend(mean, table []Vector, share float32) {
 	blend(mean, table, share)
 }
 
-// direction adds a gradient to its running sums, and returns their ratio.
+// direction adds a gradient to its running sums, and returns their ratio, or 0 if that is against
+// the gradient. With the epsilon, a gradient that is only the trace is against nothing.
 func (s *Step) direction(gradient float32, first, second *float32) float32 {
 	gradient += trace
 	*first = s.First**first + gradient
 	*second = s.Second**second + (gradient*gradient + epsilon)
-	return *first / float32(math.Sqrt(float64(*second)))
+	opposed := uint32(int32(math.Float32bits(*first*gradient+epsilon)) >> 31) // a branch would be mispredicted
+	return math.Float32frombits(math.Float32bits(*first)&^opposed) / float32(math.Sqrt(float64(*second)))
 }
 
 func descendGo(inputs []Input, weights []Weights, dTable []Vector, dBias, dTrend *Vector, step *Step) {

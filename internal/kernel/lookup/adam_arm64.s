@@ -51,8 +51,9 @@
 #define U      5
 #define D_GAIN 6
 
-// DIRECTION adds the gradient in D to its running sums in FIRST and SECOND, and
-// leaves their ratio in D. One step of Newton's method gives the root 16 bits.
+// DIRECTION adds the gradient in D to its running sums in FIRST and SECOND, and leaves
+// their ratio in D, or 0 if that is against the gradient. One step of Newton's method
+// gives the root 16 bits.
 #define DIRECTION \
 	FADD(TRACE, D, D);             \
 	FMULBY(BETA1, FIRST, FIRST);   \
@@ -60,10 +61,14 @@
 	FADD(D, FIRST, FIRST);         \
 	FADD(EPSILON, SECOND, SECOND); \
 	FMLA(D, D, SECOND);            \
+	FMUL(FIRST, D, D);             \
+	FADD(EPSILON, D, D);           \
+	NEGATIVE(D, D);                \
+	ANDNOT(D, FIRST, D);           \
 	FRSQRTE(SECOND, T);            \
 	FMUL(T, T, U);                 \
 	FRSQRTS(SECOND, U, U);         \
-	FMUL(FIRST, T, D);             \
+	FMUL(T, D, D);                 \
 	FMUL(U, D, D)
 
 // DERIVE leaves in D the derivative by four numbers of the input's δ. It clears

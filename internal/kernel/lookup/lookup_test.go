@@ -140,6 +140,19 @@ func TestStepsMatchTheirTwins(t *testing.T) {
 	})
 }
 
+func TestMomentumMovesNoWeightAgainstItsGradient(t *testing.T) {
+	step := &Step{First: 0.9, Second: 0.9, Size: 1, Keep: 1, GainKeep: 1}
+	kernel.Each(func(kernel.Set) {
+		inputs, weights, zero := []Input{{Scale: 1, Gain: 1}}, Aligned[Weights](1), new(Vector)
+		Descend(inputs, weights, []Vector{{1, 1, 1, -1, -1, -1}}, zero, new(Vector), step)
+		Descend(inputs, weights, []Vector{{0.3, 0, -0.3, -0.3, 0, 0.3}}, zero, new(Vector), step)
+		along, coasting := 1+1.2/math.Sqrt(0.99), 1+math.Sqrt(0.9)
+		for j, want := range []float64{-along, -coasting, -1, along, coasting, 1} {
+			wantNear(t, "a weight", weights[0].Value[j], want, 1e-3)
+		}
+	})
+}
+
 func TestCount(t *testing.T) {
 	kernel.Each(func(kernel.Set) {
 		var knots Knots

@@ -19,6 +19,7 @@
 #define FCVTL(n, d)      ENCODE(0x0e617800, 0, n, d) // d = the low half of n, in float64
 #define FCVTL2(n, d)     ENCODE(0x4e617800, 0, n, d) // d = the high half of n, in float64
 #define ANDNOT(m, n, d)  ENCODE(0x4e601c00, m, n, d) // d = n &^ m
+#define NEGATIVE(n, d)   ENCODE(0x4ea0a800, 0, n, d) // d = all ones where n has its sign bit
 #define ISUB(m, n, d)    ENCODE(0x6ea08400, m, n, d) // d = n − m, in integers
 #define ISUM(n, d)       ENCODE(0x4eb1b800, 0, n, d) // d = the sum of n's lanes, in integers
 #define CLEAR(d)         ENCODE(0x4f000400, 0, 0, d) // d = 0

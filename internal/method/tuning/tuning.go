@@ -66,9 +66,9 @@ const UsualRows = 5000
 // Default returns the constants of every fit.
 func Default() Constants {
 	return Constants{
-		Steps: 680, StepsPower: 0.66, Batch: 256, BatchRows: 30000, Thinning: 1.7,
-		NumberRate: 0.047, ClassRate: 0.1, WarmUp: 0.035, FirstMoment: 0.2, SecondMoment: 0.05, Averaging: 0.075,
-		Decay: 0.07, MostDecay: 1.3, Shrink: 0.0065, MostShrink: 0.12,
+		Steps: 450, StepsPower: 0.66, Batch: 256, BatchRows: 30000, Thinning: 1.7,
+		NumberRate: 0.07, ClassRate: 0.15, WarmUp: 0.035, FirstMoment: 0.08, SecondMoment: 0.05, Averaging: 0.075,
+		Decay: 0.047, MostDecay: 0.87, Shrink: 0.0043, MostShrink: 0.08,
 		TrendRate: 1.35, TrendDecay: 0.37, GainRate: 1.65, GainDecay: 1.25, OutputRate: 0.65, OutputDecay: 1.9, BiasRate: 1.8,
 		FirstSpread: 2.5, OutputScale: 2.6,
 		BinsPerRoot: 0.5, RampScale: 0.41, RampGain: 0.8, RankShare: 0.4,

@@ -116,18 +116,29 @@ func (e *emitter) inverseRoot(v reg.Register) {
 	}
 }
 
+// clearOpposed clears the lanes of v in which its product with g is below −epsilon.
+func (e *emitter) clearOpposed(v, g, epsilon reg.Register) {
+	opposed := e.vec()
+	e.VMOVAPS(epsilon, opposed)
+	e.VFMADD231PS(g, v, opposed)
+	e.VPSRAD(operand.U8(31), opposed, opposed)
+	e.VANDNPS(v, opposed, v)
+}
+
 // moveWeights takes a step on the Weights that p points to, from the parts of their gradient,
 // which it overwrites. A weight's instructions each wait for the one before, so every stage is
 // done for all parts before the next: the processor looks too short a way ahead to overlap them.
 func (e *emitter) moveWeights(a adam, p reg.Register, parts []reg.VecVirtual) {
 	values, firsts, seconds := at(p), at(p).Offset(vectorSize), at(p).Offset(2*vectorSize)
 	decay, floor := e.inRegister(a.first), e.inRegister(a.epsilon)
-	for q, v := range parts {
+	agreed := e.holdVector(func(q int) reg.VecVirtual {
 		first := e.load(e.part(firsts, q))
-		e.VFMADD213PS(v, decay, first)
+		e.VFMADD213PS(parts[q], decay, first)
 		e.VMOVUPS(first, e.part(firsts, q))
-		e.VFMADD213PS(floor, v, v)
-	}
+		e.clearOpposed(first, parts[q], floor)
+		e.VFMADD213PS(floor, parts[q], parts[q])
+		return first
+	})
 	decay = e.inRegister(a.second)
 	for q, v := range parts {
 		e.VFMADD231PS(e.part(seconds, q), decay, v)
@@ -137,7 +148,7 @@ func (e *emitter) moveWeights(a adam, p reg.Register, parts []reg.VecVirtual) {
 		e.inverseRoot(v)
 	}
 	for q, v := range parts {
-		e.VMULPS(e.part(firsts, q), v, v)
+		e.VMULPS(agreed[q], v, v)
 	}
 	size := e.inRegister(a.size)
 	for q, v := range parts {
@@ -167,6 +178,7 @@ func (e *emitter) moveGain(a adam, p, step reg.Register, products reg.VecVirtual
 	e.VFMADD213PS(a.trace, e.broadcast(field(p, "Input_Scale")), g)
 	e.VFMADD132PS(a.first, g, first)
 	e.VMOVSS(first.AsX(), field(p, "Input_first"))
+	e.clearOpposed(first, g, e.inRegister(a.epsilon))
 	e.VFMADD213PS(a.epsilon, g, g)
 	e.VFMADD231PS(a.second, e.broadcast(field(p, "Input_second")), g)
 	e.VMOVSS(g.AsX(), field(p, "Input_second"))
@@ -196,7 +208,7 @@ func (e *emitter) descend() {
 	e.function("descend", "func(inputs []Input, weights []Weights, dTable []Vector, dBias, dTrend *Vector, step *Step)")
 	input, weights, dTable := e.end("inputs", inputSize), e.end("weights", weightsSize), e.end("dTable", vectorSize)
 	dBias, step := e.pointer("dBias"), e.pointer("step")
-	e.reserve(8 + 2*e.parts())
+	e.reserve(8 + 3*e.parts())
 	a := e.newAdam(step)
 	later := e.holdVector(func(int) reg.VecVirtual { return e.zero() })
 	dTrend := e.holdCopy(e.pointer("dTrend"))
