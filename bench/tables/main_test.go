@@ -25,7 +25,7 @@ func TestSections(t *testing.T) {
 	r.Section("Quantiles").Between("geometric mean", 1, 0.7, 1.05)
 	r.Section("Monotone columns").Between("quakes", 1, 0.8, 1.05)
 	r.Section("Scaling").Contains("| quakes | 667 |")
-	r.Section("The constants of training").Between("Decay", 1, 0.06, 0.082) // one round moves it by 15% at most
+	r.Section("The constants of training").Between("Decay", 1, 0.04, 0.055) // one round moves it by 15% at most
 	r.Section("Streams").Between("--stream=true", 1, 0.5, 1.1)
 	r.Section("Accuracy").Between("mean", 0, 88, 95)
 }

@@ -30,7 +30,7 @@ type Weights struct {
 // optimization"), with the decay of Loshchilov and Hutter ("Decoupled weight
 // decay regularization"), and then soft thresholding. Momentum does not move
 // a weight against its present gradient (Liang et al., "Cautious optimizers:
-// improving training with one line of code"), which saves a third of the steps.
+// improving training with one line of code"), which saves a quarter of the steps.
 type Step struct {
 	// First and Second are β₁ and β₂: what is kept of the running sums of the gradient
 	// and of its square. Sums take fewer instructions than means, and differ by a constant factor.

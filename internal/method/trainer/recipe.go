@@ -32,9 +32,10 @@ func (p *Problem) Recipe(rows int, lean, length float64) Recipe {
 	}
 	batch := c.Batch * math.Sqrt(max(n/c.BatchRows, 1))
 	steps := max(c.Steps*math.Pow(n/tuning.UsualRows, c.StepsPower)*c.Batch/batch, leastSteps)
+	batch *= math.Pow(min(n/tuning.UsualRows, 1), c.BatchPower)
 	telling := n / max(p.Objective.Dilution, 1)
 	r := Recipe{
-		Steps: int(steps * length), Batch: min(int(batch), rows),
+		Steps: int(steps * length), Batch: min(int(math.Ceil(batch)), rows),
 		Rate:   rate * math.Pow(c.RateContrast, lean),
 		Decay:  decay * min(c.Decay*tuning.UsualRows/telling, c.MostDecay),
 		Shrink: min(c.Shrink*tuning.UsualRows/n, c.MostShrink) * math.Pow(c.ShrinkContrast, lean),

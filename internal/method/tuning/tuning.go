@@ -12,6 +12,9 @@ type Constants struct {
 	// Batch is the rows of a step. Past BatchRows it grows as the root of the rows, which
 	// keeps down the share of Adam's own work.
 	Batch, BatchRows float64
+	// Under [UsualRows] the batch shrinks as the rows to BatchPower, since a small table gains
+	// from the noise.
+	BatchPower float64 `most:"1"`
 
 	// A row whose derivative is under Thinning times the mean may be left out of a step.
 	Thinning float64
@@ -66,13 +69,13 @@ const UsualRows = 5000
 // Default returns the constants of every fit.
 func Default() Constants {
 	return Constants{
-		Steps: 450, StepsPower: 0.66, Batch: 256, BatchRows: 30000, Thinning: 1.7,
-		NumberRate: 0.07, ClassRate: 0.15, WarmUp: 0.035, FirstMoment: 0.08, SecondMoment: 0.05, Averaging: 0.075,
-		Decay: 0.047, MostDecay: 0.87, Shrink: 0.0043, MostShrink: 0.08,
-		TrendRate: 1.35, TrendDecay: 0.37, GainRate: 1.65, GainDecay: 1.25, OutputRate: 0.65, OutputDecay: 1.9, BiasRate: 1.8,
+		Steps: 500, StepsPower: 0.66, Batch: 256, BatchRows: 30000, BatchPower: 0.35, Thinning: 1.7,
+		NumberRate: 0.07, ClassRate: 0.15, WarmUp: 0.04, FirstMoment: 0.09, SecondMoment: 0.05, Averaging: 0.075,
+		Decay: 0.047, MostDecay: 0.7, Shrink: 0.0043, MostShrink: 0.08,
+		TrendRate: 1.35, TrendDecay: 0.32, GainRate: 1.8, GainDecay: 1.15, OutputRate: 0.65, OutputDecay: 1.75, BiasRate: 1.6,
 		FirstSpread: 2.5, OutputScale: 2.6,
-		BinsPerRoot: 0.5, RampScale: 0.41, RampGain: 0.8, RankShare: 0.4,
-		ShrinkContrast: 3.3, RateContrast: 1.7, LeastGain: 0.001, Decisive: 0.033,
+		BinsPerRoot: 0.5, RampScale: 0.44, RampGain: 0.85, RankShare: 0.4,
+		ShrinkContrast: 3.3, RateContrast: 1.8, LeastGain: 0.001, Decisive: 0.033,
 		ShorterPower: 0.7, DecayPower: -0.2, StopPower: 0.55, LaterSteps: 1.95, LaterWeight: 1.9,
 	}
 }
