@@ -245,7 +245,7 @@ func (s *Survey) addFeatures(read reader, lo int, weights []float64) error {
 	if s.in.Sparse {
 		return s.addSparse(read.sparse, lo, weights)
 	}
-	const parts = 8
+	const parts = 16
 	size := max((len(weights)+parts-1)/parts, 256)
 	tallies, counts := make([][]encode.Tally, parts), make([][][]categoryTally, parts)
 	blanks := make([]blankTallies, parts)

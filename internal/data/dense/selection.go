@@ -109,13 +109,17 @@ func (s *Selection) explain(sign float64, row []float64) {
 
 // Solve returns the weights of the chosen columns, with a row for each and a column for each target.
 func (s *Selection) Solve() Matrix {
-	b := Clone(Columns(Rows(s.factor, 0, len(s.Chosen)), len(s.rest), s.factor.Cols))
+	size := len(s.Chosen)
+	weights := Transpose(Columns(Rows(s.factor, 0, size), len(s.rest), s.factor.Cols))
 	for i, j := range slices.Backward(s.Chosen) {
-		factor := Row(s.factor, i)
-		for later := i + 1; later < len(s.Chosen); later++ {
-			floats.AddScaled(Row(b, i), -factor[s.Chosen[later]], Row(b, later))
+		factor, later := Row(s.factor, i), s.scratch[:size-i-1]
+		for place, column := range s.Chosen[i+1:] {
+			later[place] = factor[column]
 		}
-		floats.Scale(1/factor[j], Row(b, i))
+		for k := range weights.Rows {
+			w := Row(weights, k)
+			w[i] = (w[i] - floats.Dot(later, w[i+1:])) / factor[j]
+		}
 	}
-	return b
+	return Transpose(weights)
 }

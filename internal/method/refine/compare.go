@@ -22,8 +22,10 @@ func (f *fit) scoutScores(t *trainer.Trial, list []int32) dense.Matrix {
 func (f *fit) heldLosses(trials []*trainer.Trial, score func(trial int) dense.Matrix) (losses []float64) {
 	for k, t := range trials {
 		scores := score(k)
-		for i := range t.Held {
-			losses = append(losses, f.Loss(dense.Row(scores, i), t.Held[i:i+1], t.Shares[i:]))
+		f.Objective.Link(scores.Data)
+		for i, row := range t.Held {
+			targets := f.Data.Targets[int(row)*scores.Cols:][:scores.Cols]
+			losses = append(losses, t.Shares[i]*f.Objective.Value(dense.Row(scores, i), targets))
 		}
 	}
 	return losses

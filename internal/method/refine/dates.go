@@ -52,7 +52,7 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 	}
 	var tables []tabled.Table
 	add := func(of calendar.Aspect, values, knots []float64) {
-		b.addKnots(values, knots, missing)
+		b.addKnots(newKnotted(values, knots), missing)
 		b.addMissing(missing)
 		tables = append(tables, tabled.Table{Of: of, Knots: knots})
 	}
@@ -92,18 +92,18 @@ func (b *builder) addDates(c Column, d survey.Distribution) []tabled.Table {
 	if c.Levelled && c.Until != nil { // a backtest has no use for a timeline
 		return tables
 	}
-	return append(tables, b.addTimeline(sorted, missing))
+	return append(tables, b.addTimeline(missing))
 }
 
 // addTimeline adds a table that has a further knot at each end, with the row for a
 // missing value.
-func (b *builder) addTimeline(sorted []float64, missing float64) tabled.Table {
-	knots := chooseKnots(sorted, b.bins)
+func (b *builder) addTimeline(missing float64) tabled.Table {
+	knots := b.plain.knots
 	gap := (knots[len(knots)-1] - knots[0]) / float64(len(knots))
 	first := len(b.rowOf)
 	b.rowOf = append(b.rowOf, 0)
 	missing += b.undatedShare() * (b.rows - missing)
-	b.addKnots(sorted, knots, missing)
+	b.addKnots(b.plain, missing)
 	outside := b.addFlag(missing / b.rows)
 	b.rowOf[first] = outside
 	b.rowOf = append(b.rowOf, outside, outside)

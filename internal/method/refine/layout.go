@@ -11,6 +11,7 @@ import (
 	"github.com/golearnelm/elm/internal/method/tuning"
 	"github.com/golearnelm/elm/internal/network/tabled"
 	"github.com/golearnelm/elm/internal/survey"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // A layout says how cells become the inputs that the members train.
@@ -64,11 +65,18 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 		rows:   float64(pool.Sampled), bins: bins(pool.Total, numeric, constants.BinsPerRoot), constants: constants, numericTargets: numericTargets,
 	}
 	b.levelled = slices.ContainsFunc(columns, func(c Column) bool { return c.Levelled })
+	plain := make([]knotted, len(columns))
+	parallel.For(len(columns), func(j int) {
+		c, d := columns[j], &distributions[j]
+		if c.Until != nil {
+			d.Sorted = d.Sorted[:max(sort.SearchFloat64s(d.Sorted, *c.Until), 1)]
+		}
+		if !c.idle {
+			plain[j] = newKnotted(d.Sorted, chooseKnots(d.Sorted, b.bins))
+		}
+	})
 	features := make([]tabled.Feature, len(columns))
 	for j, c := range columns {
-		if sorted := distributions[j].Sorted; c.Until != nil {
-			distributions[j].Sorted = sorted[:max(sort.SearchFloat64s(sorted, *c.Until), 1)]
-		}
 		if c.Date && numericTargets {
 			c.holidays, err = findHolidays(pool, j, distributions[j].Sorted)
 			if err != nil {
@@ -76,7 +84,7 @@ func newLayout(pool *survey.Pool, columns []Column, numericTargets bool, constan
 			}
 		}
 		features[j] = tabled.Feature{Name: c.Name, Categories: len(c.Categories)}
-		b.direction = c.Direction
+		b.direction, b.plain = c.Direction, plain[j]
 		for k := 0; features[j].Tables == nil; k++ {
 			features[j].Tables = encodings[k](b, c, distributions[j])
 		}
@@ -97,7 +105,9 @@ type builder struct {
 	rows      float64
 	bins      int
 	constants tuning.Constants
-	direction trainer.Direction // of the column that is being added
+	// direction and plain, its values with the usual knots, are those of the column that is being added.
+	direction trainer.Direction
+	plain     knotted
 	// timelines has the first and the last of the encoder's rows for each table of dates
 	// that holds only within the training rows' time.
 	timelines [][2]int

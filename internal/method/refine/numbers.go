@@ -32,24 +32,35 @@ func bins(rows, columns int, perRoot float64) int {
 // its knots. The ramps lead away from the knot at the median, in two chains. That knot's own row
 // is zero and needs no look-up, which saves most of the work for a column that is mostly one value.
 func (b *builder) addNumbers(_ Column, d survey.Distribution) []tabled.Table {
-	knots := chooseKnots(d.Sorted, b.bins)
+	knots := b.plain.knots
 	if b.direction != trainer.Free {
 		b.monotone = append(b.monotone, monotoneTable{len(b.rowOf), len(knots), b.direction})
 	}
-	b.addKnots(d.Sorted, knots, d.Missing)
+	b.addKnots(b.plain, d.Missing)
 	b.addMissing(d.Missing)
 	return []tabled.Table{{Knots: knots}}
 }
 
-// addKnots adds the rows for the knots of some values in ascending order.
-func (b *builder) addKnots(sorted, knots []float64, missing float64) {
-	first := len(b.rowOf)
+// knotted values are some in ascending order, with their knots and, if those are two or more,
+// the share of each.
+type knotted struct{ sorted, knots, shares []float64 }
+
+func newKnotted(sorted, knots []float64) knotted {
+	k := knotted{sorted: sorted, knots: knots}
+	if len(knots) > 1 {
+		k.shares = knotShares(sorted, knots)
+	}
+	return k
+}
+
+// addKnots adds the rows for the knots of some values.
+func (b *builder) addKnots(values knotted, missing float64) {
+	first, sorted, knots, shares := len(b.rowOf), values.sorted, values.knots, values.shares
 	b.rowOf = append(b.rowOf, make([]uint32, len(knots))...)
 	if len(knots) == 1 {
 		return
 	}
 	rowOf, present := b.rowOf[first:], 1-missing/b.rows
-	shares := knotShares(sorted, knots)
 	middle := min(sort.SearchFloat64s(knots, sorted[len(sorted)/2]), len(knots)-1)
 	if len(knots) == 2 {
 		rowOf[1-middle] = b.addFlag(present * shares[1-middle])

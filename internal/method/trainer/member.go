@@ -1,10 +1,10 @@
 package trainer
 
 import (
-	"slices"
-
 	"github.com/golearnelm/elm/internal/data/dense"
+	"github.com/golearnelm/elm/internal/kernel"
 	"github.com/golearnelm/elm/internal/kernel/lookup"
+	"github.com/golearnelm/elm/parallel"
 )
 
 // A Member is a network of up to lookup.Width neurons. Those past its width never fire.
@@ -30,12 +30,15 @@ func (m Member) Intercept(k int) *float32 {
 
 // Scores returns the scores of the listed rows.
 func (m Member) Scores(r *Rows, list []int32) dense.Matrix {
-	var p pass
-	scores := make([]float64, 0, len(list)*m.outputs)
-	for part := range slices.Chunk(list, passRows) {
-		scores = append(scores, p.score(m, r, part)...)
-	}
-	return dense.Over(scores, len(list), m.outputs)
+	const taskRows = 8 * passRows
+	scores := dense.New(len(list), m.outputs)
+	parallel.For(kernel.Blocks(len(list), taskRows), func(task int) {
+		var p pass
+		for lo := task * taskRows; lo < min((task+1)*taskRows, len(list)); lo += passRows {
+			copy(scores.Data[lo*m.outputs:], p.score(m, r, list[lo:min(lo+passRows, len(list))]))
+		}
+	})
+	return scores
 }
 
 // A pass is the working memory for the scores of some rows.
