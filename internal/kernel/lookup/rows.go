@@ -14,6 +14,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/golearnelm/elm/internal/memory"
 	"github.com/golearnelm/elm/parallel"
 )
 
@@ -55,7 +56,11 @@ type span struct{ start, end int }
 
 // NewRows returns an empty list with room for so many rows and entries.
 func NewRows(rows, entries int) *Rows {
-	return &Rows{entries: make([]Entry, 0, entries), spans: make([]span, 0, rows)}
+	r := &Rows{entries: make([]Entry, 0, entries), spans: make([]span, 0, rows)}
+	// The rows are read in a random order, and on small pages each would miss the cache of addresses.
+	memory.AskForHugePages(r.entries[:entries])
+	memory.AskForHugePages(r.spans[:rows])
+	return r
 }
 
 // Len returns the number of rows.

@@ -29,7 +29,7 @@ func (f *fit) newRows(n int) *trainer.Rows {
 
 // encode appends to r the wanted rows of a block, or all if that is nil.
 func (f *fit) encode(r *trainer.Rows, b survey.Block, wanted func(i int) bool) error {
-	var list []int
+	list := make([]int, 0, b.Len())
 	for i := range b.Len() {
 		if wanted == nil || wanted(i) {
 			list = append(list, i)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // A trainingPass keeps what the backward pass needs of its rows.
@@ -28,12 +26,14 @@ const certain = 1 << 16
 func (p *trainingPass) thin(slopes []float64, outputs int, scale, multiple float64) {
 	rows := len(slopes) / outputs
 	var sizes [passRows]float64
+	var total float64
 	for k := range outputs {
 		for place := range sizes[:rows] {
-			sizes[place] += math.Abs(slopes[place*outputs+k])
+			size := math.Abs(slopes[place*outputs+k])
+			sizes[place], total = sizes[place]+size, total+size
 		}
 	}
-	perSize := certain * float64(rows) / cmp.Or(floats.Sum(sizes[:rows]), 1) / multiple
+	perSize := certain * float64(rows) / cmp.Or(total, 1) / multiple
 
 	// This is systematic sampling, written without a branch that would be mispredicted.
 	var chances [passRows]uint32

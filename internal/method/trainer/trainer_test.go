@@ -213,6 +213,9 @@ func TestThinningKeepsTheMeanGradient(t *testing.T) {
 	if !floats.EqualApprox(sums, slopes, 1e-3) || kept > repeats*passRows/2 {
 		t.Errorf("%d rows stayed, with the mean derivatives %v, want %v", kept, sums, slopes)
 	}
+	if n := testing.AllocsPerRun(10, func() { p.thin(slopes, 1, 1, 2) }); n > 0 {
+		t.Errorf("thinning allocates %v times", n)
+	}
 }
 
 func TestTheNumberOfCoresChangesNoBit(t *testing.T) {
