@@ -9,6 +9,7 @@ import (
 
 	"github.com/sjwhitworth/golearn/base"
 
+	"github.com/golearnelm/elm/dataset"
 	"github.com/golearnelm/elm/golearnelm"
 )
 
@@ -182,4 +183,14 @@ func TestStatisticsVersion1(t *testing.T) {
 	check(t, s.Merge(s))
 	check(t, e.FitContext(t.Context(), golearnelm.FromStatistics(s)))
 	wantClose(t, "the objective after a merge", e.Report().Objective, twice.Report().Objective, 1e-9)
+}
+
+func TestAStreamOfCodesThatRunsDryIsRefused(t *testing.T) {
+	g, passes := gridOf(t, reviews(400, 3, 1), dataset.Ignore("Text", "Noise")), 0
+	once := func(yield func(base.FixedDataGrid, error) bool) {
+		if passes == 0 && yield(g, nil) {
+			passes++
+		}
+	}
+	wantError(t, smallRefined().FitContext(t.Context(), golearnelm.FromStream(once)), "changed between two passes")
 }

@@ -144,7 +144,8 @@ func (s *Survey) Set(ctx context.Context, schema *Schema) (*Set, error) {
 	return set, nil
 }
 
-var errChanged = errors.New("the data changed between two passes: a stream must give the same rows each time that it is ranged over")
+// ErrChanged is the error of a stream whose rows are not those of its first pass.
+var ErrChanged = errors.New("the data changed between two passes: a stream must give the same rows each time that it is ranged over")
 
 // blocks encodes the input's rows of positive weight, which must number total,
 // in blocks of the given size. A block lasts until the next. starts has the
@@ -169,7 +170,7 @@ func (s *Schema) blocks(ctx context.Context, in Input, starts []int, size, total
 			}
 		}
 		if e.encoded != total {
-			yield(Block{}, errChanged)
+			yield(Block{}, ErrChanged)
 		} else if e.filled > 0 {
 			yield(e.block.Slice(0, e.filled), nil)
 		}

@@ -134,6 +134,9 @@ func (r *run) readOpen(in survey.Input, sampled places, columns []openColumn) er
 		}
 		first += t.Rows()
 	}
+	if len(sampled.within(0, first)) < len(sampled) {
+		return survey.ErrChanged
+	}
 	parallel.For(len(columns), func(k int) {
 		if c := &columns[k]; !c.numeric {
 			c.Values = c.Texts.Keys(false)
