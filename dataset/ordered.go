@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -25,7 +24,7 @@ const (
 
 // endsIn reports whether the last word of a name is one of some words, or its plural.
 func endsIn(name, words string) bool {
-	parts := strings.FieldsFunc(strings.ToLower(cell.SpaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) })
+	parts := cell.LetterWords(name)
 	return len(parts) > 0 && slices.ContainsFunc(strings.Fields(words), func(word string) bool {
 		ending, ok := strings.CutPrefix(parts[len(parts)-1], word)
 		return ok && (ending == "" || ending == "s" || ending == "es")

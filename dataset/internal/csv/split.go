@@ -101,7 +101,7 @@ func matches(text []byte, separator byte) uint64 {
 	return ^(word&low + low | word | low)
 }
 
-// mayBeCleaned spares most cells a call of cleanCell, which removes no such byte from either end.
+// mayBeCleaned reports whether cleanCell could remove a byte from the end of a cell. It spares most cells that call.
 func mayBeCleaned(b byte) bool { return b <= '\'' || b >= utf8.RuneSelf }
 
 // cleanCell removes padding, and the single quotes that Weka writes.

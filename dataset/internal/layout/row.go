@@ -21,7 +21,7 @@ type Row struct {
 	Fault error
 
 	times []time.Time // like Numbers, up to the last time, and zero for other cells
-	text  []byte      // of the cells that had to be spelled
+	text  []byte      // of the cells that were spelled as the row was filled
 }
 
 // Reset starts another row.

@@ -95,8 +95,8 @@ func Match(wanted, names []string) []int {
 	return found
 }
 
-// SpaceWords puts a space before each capital that follows a small letter, as in "eventTime".
-func SpaceWords(name string) string {
+// spaceWords puts a space before each capital that follows a small letter, as in "eventTime".
+func spaceWords(name string) string {
 	var spaced []rune
 	for i, r := range name {
 		if i > 0 && unicode.IsUpper(r) && unicode.IsLower(spaced[len(spaced)-1]) {
@@ -107,7 +107,12 @@ func SpaceWords(name string) string {
 	return string(spaced)
 }
 
+// LetterWords returns the words of a name, in lower case and without its numbers.
+func LetterWords(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(spaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
 // NameWords returns the words and numbers of a name, in lower case.
 func NameWords(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(SpaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return strings.FieldsFunc(strings.ToLower(spaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 }

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // The patterns of numbers that count from the start of 1970 in UTC.
@@ -136,7 +135,7 @@ var timeWords = strings.Fields("t ts dt at on time date datetime timestamp stamp
 
 // namesTime reports whether a name, such as "created_at" or "eventTime", has a word for a time.
 func namesTime(name string) bool {
-	words := strings.FieldsFunc(strings.ToLower(SpaceWords(name)), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := LetterWords(name)
 	for i, word := range words {
 		// A short word counts only at the end: "revenue_at_risk" is no time.
 		if slices.Contains(timeWords, word) && (len(word) > 2 || i == len(words)-1) {

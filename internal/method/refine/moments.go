@@ -42,17 +42,14 @@ func affine(dst, h, b dense.Matrix, intercept []float64) {
 	}
 }
 
-// moments returns those of each layer. A layer with which the first starts has a part of its moments.
+// moments returns those of each layer. Where layers[0] starts with all the members of a later layer,
+// that one takes its part of the moments of layers[0], whose rows are weighted by the curvature there.
 func (f *fit) moments(layers []*Layer) ([]dense.Matrix, error) {
 	probes, err := f.probes()
 	moments := make([]dense.Matrix, len(layers))
 	for k := 0; k < len(layers) && err == nil; k++ {
 		if k > 0 && layers[0].startsWith(layers[k]) {
-			kept := make([]int, layers[k].b.Rows)
-			for j := range kept {
-				kept[j] = j
-			}
-			kept = append(kept, layers[0].b.Rows) // the constant
+			kept := append(dense.Indexes(layers[k].b.Rows), layers[0].b.Rows) // its neurons, and the constant
 			moments[k] = dense.PickColumns(dense.PickRows(moments[0], kept), kept)
 		} else {
 			moments[k], err = f.sumMoments(layers[k], probes)
