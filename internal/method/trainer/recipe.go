@@ -27,8 +27,8 @@ func (p *Problem) Recipe(rows int, lean, length float64) Recipe {
 		rate = c.ClassRate
 	}
 	decay := 1.0
-	if p.Objective.Erratic { // for counts and quantiles, each of these saves about 1% of the loss
-		rate, decay = rate/2, 1.0/3
+	if p.Objective.Erratic { // for counts and quantiles, these save about 1% of the loss
+		rate, decay = rate/2, 0.5
 	}
 	batch := c.Batch * math.Sqrt(max(n/c.BatchRows, 1))
 	steps := max(c.Steps*math.Pow(n/tuning.UsualRows, c.StepsPower)*c.Batch/batch, leastSteps)
