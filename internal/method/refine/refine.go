@@ -25,7 +25,7 @@ import (
 )
 
 // DefaultNeurons is the size of the layer before pruning: four members. Six take half as
-// long again for a third of a percent less error.
+// long again for under a third of a percent less error.
 const DefaultNeurons = 4 * lookup.Width
 
 // A Column describes a cell of a row.

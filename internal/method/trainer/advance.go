@@ -30,8 +30,8 @@ func (p *Problem) Advance(trainers []*Trainer, steps, turn int, done func(i, ste
 	return nil
 }
 
-// advanceApart is Advance on one rank. Members queue for their turns, so no core waits for a
-// slower one, and cores that are left over share their steps. A member's steps depend on no other, so the number of cores changes no bit.
+// advanceApart is Advance on one rank. Members queue for their turns on the cores, and cores that are
+// left over share their steps. A member's steps depend on no other, so the number of cores changes no bit.
 func advanceApart(ctx context.Context, trainers []*Trainer, steps, turn int, done func(i, steps int)) {
 	queue := make(chan int, len(trainers))
 	for i, t := range trainers {
