@@ -150,6 +150,29 @@ func TestLinksWithWildAndMissingCells(t *testing.T) {
 	wantAtLeast(t, "the nearness of the effect of x2 to 2", -math.Abs(effects[2]-2), -0.3)
 }
 
+// A lone wild cell must not bend the layer, and recurring ones must not cost the fit its links.
+func TestWildCellsSpareTheOtherRows(t *testing.T) {
+	target := func(x []float64) float64 { return gap(x) + 2*x[2] }
+	for _, c := range []struct {
+		wild int
+		most float64
+	}{{1, 0.115}, {4, 0.3}} {
+		for seed := range uint64(4) {
+			f := normalRows(400, 3, 3+seed, target)
+			for i := range c.wild {
+				f[2].numbers[7+11*i] = 99999
+			}
+			ranks, err := across(t, []frame{f.slice(0, 20), f.slice(20, 400)}, func(int) estimator { return smallRegressor() })
+			check(t, err)
+			for _, e := range []estimator{fit(t, smallRegressor(), f.grid()), ranks[1]} {
+				if got := rmse(t, e, normalRows(300, 3, 2, target)); got > c.most {
+					t.Errorf("with %d wild cells in table %d the error is %v, want at most %v", c.wild, seed, got, c.most)
+				}
+			}
+		}
+	}
+}
+
 func TestLinksFromRanksAndStreams(t *testing.T) {
 	f, test := normalRows(600, 3, 1, gap), normalRows(300, 3, 2, gap)
 	ranks, err := across(t, []frame{f.slice(0, 2), f.slice(2, 200), f.slice(200, 600)}, func(int) estimator { return smallRegressor() })

@@ -78,17 +78,33 @@ func (f *fit) withLinks() (*fit, error) {
 
 // promise reports whether links might lower the scouts' losses: if they do so alone, if the
 // scouts' errors are linear in the cells, or if those errors are small enough to be the blur of a
-// linear part. It also returns the size of what the links leave of the targets, as a share.
+// linear part. Strays do not count in that, since the layer may yet correct them. It also returns
+// the size of what the links leave of the targets, as a share.
 func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover float64, promising bool, err error) {
-	alone, err := f.compare(scouts, f.heldLosses(f.trials, func(k int) dense.Matrix { return f.linkScores(links[k], f.trials[k].Held) }))
+	linear := f.heldLosses(f.trials, func(k int) dense.Matrix { return f.linkScores(links[k], f.trials[k].Held) })
+	constant := f.heldLosses(f.trials, func(k int) dense.Matrix { return f.startScores(f.trials[k].Held) })
+	ordinary := f.heldWithoutStrays(links)
+	alone, err := f.compare(dense.Pick(scouts, ordinary), dense.Pick(linear, ordinary))
 	if err != nil {
 		return 0, false, err
 	}
-	constant, err := f.compare(scouts, f.heldLosses(f.trials, func(k int) dense.Matrix { return f.startScores(f.trials[k].Held) }))
-	if err != nil {
-		return 0, false, err
+	before, after := f.correctedErrors(corrections)
+	corrected, err := f.compare(dense.Pick(before, ordinary), dense.Pick(after, ordinary))
+	promising = alone.gains(leastLinkGain) || corrected.gains(leastLinkGain)
+	if err != nil || !f.additive() {
+		return 1, promising, err
 	}
-	var before, after []float64
+	explained, err := f.compare(constant, linear)
+	// Ramps leave up to a percent of what many linear columns explain, whatever else the layer learns.
+	const manyColumns, blurredShare = 10, 0.04
+	blurred := len(links[0].Columns) >= manyColumns && alone.before < blurredShare*(explained.before-explained.after)
+	leftover = min(max(math.Sqrt(explained.after/explained.before), 1e-4), 1)
+	return leftover, (promising || blurred) && explained.before > 0, err
+}
+
+// correctedErrors returns the scouts' weighted squared error on each held-out row, before and after
+// its trial's correction.
+func (f *fit) correctedErrors(corrections []*Links) (before, after []float64) {
 	for k, t := range f.trials {
 		residuals := f.residuals(f.scoutScores(t, t.Held), t.Held)
 		for i, row := range t.Held {
@@ -100,15 +116,7 @@ func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover f
 			after = append(after, t.Shares[i]*floats.Dot(e, e))
 		}
 	}
-	corrected, err := f.compare(before, after)
-	// Ramps leave up to a percent of what many linear columns explain, whatever else the layer learns.
-	const manyColumns, blurredShare = 10, 0.04
-	blurred := len(links[0].Columns) >= manyColumns && alone.before < blurredShare*(constant.after-alone.after)
-	promising = alone.gains(leastLinkGain) || corrected.gains(leastLinkGain) || blurred && f.additive()
-	if !f.additive() {
-		return 1, promising, err
-	}
-	return min(max(math.Sqrt(min(alone.after, constant.after)/constant.after), 1e-4), 1), promising && constant.after > 0, err
+	return before, after
 }
 
 // additive reports whether a score is in the units of its target.
@@ -121,10 +129,13 @@ func (f *fit) scoutBeside(links []*Links, leftover float64) (*fit, error) {
 	linked.Problem, problem.Data, problem.Objective = &problem, &data, &scaled
 	scaled.ScoreSize *= float32(leftover)
 	linked.trials, linked.links = nil, links[0]
+	if err := linked.findSlip(); err != nil {
+		return nil, err
+	}
 	all, outputs := f.Data.Where(nil), len(scaled.Outputs)
 	for k, t := range f.trials {
 		data.Offsets = f.linkScores(links[k], all).Data
-		trial := &trainer.Trial{Kept: t.Kept, Held: t.Held, Shares: t.Shares}
+		trial := &trainer.Trial{Kept: linked.learnable(slices.Clone(t.Kept)), Held: t.Held, Shares: t.Shares}
 		linked.trials = append(linked.trials, trial)
 		if err := linked.Scout([]*trainer.Trial{trial}, f.scoutWidths()); err != nil {
 			return nil, err

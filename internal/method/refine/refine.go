@@ -77,7 +77,9 @@ type fit struct {
 	// term of its own trial's links.
 	heldOffsets []float64
 	links       *Links
-	result      Result
+	// slip lists the copies of the links' only stray, on which the layer does not train.
+	slip   []int32
+	result Result
 	// abstainers are later members that left out the first trial's rows too.
 	abstainers []trainer.Member
 }
@@ -183,7 +185,7 @@ func (f *fit) train(trials []*trainer.Trial, widths []int) (*Layer, error) {
 	trainers := make([]*trainer.Trainer, len(widths)-len(scouts))
 	abstaining := f.abstaining(len(trainers))
 	parallel.For(len(trainers), func(i int) {
-		rows := f.Data.Where(nil)
+		rows := f.learnable(f.Data.Where(nil))
 		if i < abstaining {
 			rows = slices.Clone(trials[0].Kept)
 		}

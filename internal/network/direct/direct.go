@@ -52,10 +52,14 @@ func (l *Links) Add(scores, row []float64) {
 		return
 	}
 	for output := range scores {
-		var sum float64
-		for k, w := range dense.Row(l.Weights, output) {
-			sum += w * l.Distance(row, k)
-		}
-		scores[output] += min(max(sum, l.Low[output]), l.High[output])
+		scores[output] += min(max(l.Sum(output, row), l.Low[output]), l.High[output])
 	}
+}
+
+// Sum returns an output's sum before its bounds, for a row that lacks no needed cell.
+func (l *Links) Sum(output int, row []float64) (sum float64) {
+	for k, w := range dense.Row(l.Weights, output) {
+		sum += w * l.Distance(row, k)
+	}
+	return sum
 }
