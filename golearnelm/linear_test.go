@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/golearnelm/elm/golearnelm"
 	"github.com/golearnelm/elm/sparsemodel"
@@ -170,6 +171,24 @@ func TestWildCellsSpareTheOtherRows(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// The total must be that of the model's own links, and no other row may pay for a wild cell's error.
+func TestLinksKeepTheTotal(t *testing.T) {
+	rate := func(x []float64) float64 { return math.Exp(2 + gap(x)/10 + x[2]/4) }
+	test := normalRows(1000, 3, 2, rate)
+	share := func(e estimator, f frame) float64 {
+		return mat.Sum(scores(t, e, f.grid())) / floats.Sum(f[3].numbers)
+	}
+	for seed := range uint64(4) {
+		f := normalRows(300, 3, 3+seed, rate)
+		f[2].numbers[7] = 99999
+		e := fit(t, smallRegressor(fields{"Loss": golearnelm.PoissonLoss}), f.grid())
+		if own, later := share(e, f), share(e, test); math.Abs(own-1) > 1e-4 || math.Abs(later-1) > 0.05 {
+			t.Errorf("table %d: the predictions add up to %v of the total, and to %v of that of new rows", seed, own, later)
+		}
+		wantAtLeast(t, "the links", float64(len(e.Model().Spec().Links.Features)), 3)
 	}
 }
 

@@ -79,7 +79,7 @@ func (f *fit) withLinks() (*fit, error) {
 // promise reports whether links might lower the scouts' losses: if they do so alone, if the
 // scouts' errors are linear in the cells, or if those errors are small enough to be the blur of a
 // linear part. Strays do not count in that, since the layer may yet correct them. It also returns
-// the size of what the links leave of the targets, as a share.
+// the size of what the links leave of all the targets, as a share.
 func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover float64, promising bool, err error) {
 	linear := f.heldLosses(f.trials, func(k int) dense.Matrix { return f.linkScores(links[k], f.trials[k].Held) })
 	constant := f.heldLosses(f.trials, func(k int) dense.Matrix { return f.startScores(f.trials[k].Held) })
@@ -94,12 +94,15 @@ func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover f
 	if err != nil || !f.additive() {
 		return 1, promising, err
 	}
-	explained, err := f.compare(constant, linear)
+	explained, err := f.compare(dense.Pick(constant, ordinary), dense.Pick(linear, ordinary))
+	if err != nil {
+		return 0, false, err
+	}
 	// Ramps leave up to a percent of what many linear columns explain, whatever else the layer learns.
 	const manyColumns, blurredShare = 10, 0.04
 	blurred := len(links[0].Columns) >= manyColumns && alone.before < blurredShare*(explained.before-explained.after)
-	leftover = min(max(math.Sqrt(explained.after/explained.before), 1e-4), 1)
-	return leftover, (promising || blurred) && explained.before > 0, err
+	all, err := f.compare(constant, linear)
+	return min(max(math.Sqrt(all.after/all.before), 1e-4), 1), (promising || blurred) && all.before > 0, err
 }
 
 // correctedErrors returns the scouts' weighted squared error on each held-out row, before and after

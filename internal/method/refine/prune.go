@@ -55,6 +55,10 @@ func (f *fit) prune(trials []*trainer.Trial) error {
 // stores the scores in the result's path, from row first on, and adds to the sums: the loss of
 // each point, and last the weight.
 func (f *fit) scoreHeld(path []Point, first int, sums []float64, t *trainer.Trial, l *Layer, own []Point) {
+	held := *f.Data
+	if f.links != nil {
+		held.Offsets = f.heldOffsets
+	}
 	for lo := 0; lo < len(t.Held); lo += blockRows {
 		list := t.Held[lo:min(lo+blockRows, len(t.Held))]
 		h := dense.New(len(list), l.b.Rows)
@@ -67,7 +71,7 @@ func (f *fit) scoreHeld(path []Point, first int, sums []float64, t *trainer.Tria
 			}
 			scores := dense.Rows(path[i].HeldScores, first, first+len(list))
 			affine(scores, h, b, p.Intercept)
-			f.Data.AddOffsets(scores.Data, list, b.Cols)
+			held.AddOffsets(scores.Data, list, b.Cols)
 			sums[i] += f.Loss(dense.Clone(scores).Data, list, t.Shares[lo:])
 		})
 		first += len(list)

@@ -112,9 +112,6 @@ func (j Job) Fit(ctx context.Context) (*Result, error) {
 
 // finish prunes the result's layer, and completes the result.
 func (f *fit) finish() (*Result, error) {
-	if f.links != nil {
-		f.Data.Offsets = f.heldOffsets
-	}
 	if err := f.prune(f.trials); err != nil {
 		return nil, err
 	}

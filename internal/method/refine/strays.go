@@ -36,6 +36,9 @@ func (f *fit) heldWithoutStrays(links []*Links) (places []int) {
 // findSlip notes the stray of the fit's links, if all ranks have only one. The layer learns to
 // correct strays that recur, but a lone one only bends it for that row's neighbours.
 func (f *fit) findSlip() error {
+	if f.Objective.KeepsTotals { // all other rows would make up for the stray's error
+		return nil
+	}
 	strays := f.Data.Where(func(i int) bool { return f.links.isStray(f.cells(int32(i))) })
 	count := []float64{float64(len(strays) / f.layout.copies())}
 	err := f.Sum(count)
