@@ -178,16 +178,12 @@ func TestWildCellsSpareTheOtherRows(t *testing.T) {
 func TestLinksKeepTheTotal(t *testing.T) {
 	rate := func(x []float64) float64 { return math.Exp(2 + gap(x)/10 + x[2]/4) }
 	test := normalRows(1000, 3, 2, rate)
-	share := func(e estimator, f frame) float64 {
-		return mat.Sum(scores(t, e, f.grid())) / floats.Sum(f[3].numbers)
-	}
 	for seed := range uint64(4) {
 		f := normalRows(300, 3, 3+seed, rate)
 		f[2].numbers[7] = 99999
 		e := fit(t, smallRegressor(fields{"Loss": golearnelm.PoissonLoss}), f.grid())
-		if own, later := share(e, f), share(e, test); math.Abs(own-1) > 1e-4 || math.Abs(later-1) > 0.05 {
-			t.Errorf("table %d: the predictions add up to %v of the total, and to %v of that of new rows", seed, own, later)
-		}
+		wantClose(t, "the total", mat.Sum(scores(t, e, f.grid())), floats.Sum(f[3].numbers), 1e-4)
+		wantClose(t, "the total of new rows", mat.Sum(scores(t, e, test.grid())), floats.Sum(test[3].numbers), 0.05)
 		wantAtLeast(t, "the links", float64(len(e.Model().Spec().Links.Features)), 3)
 	}
 }

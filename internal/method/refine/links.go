@@ -83,18 +83,20 @@ func (f *fit) withLinks() (*fit, error) {
 func (f *fit) promise(scouts []float64, links, corrections []*Links) (leftover float64, promising bool, err error) {
 	linear := f.heldLosses(f.trials, func(k int) dense.Matrix { return f.linkScores(links[k], f.trials[k].Held) })
 	constant := f.heldLosses(f.trials, func(k int) dense.Matrix { return f.startScores(f.trials[k].Held) })
-	ordinary := f.heldWithoutStrays(links)
-	alone, err := f.compare(dense.Pick(scouts, ordinary), dense.Pick(linear, ordinary))
+	places := f.heldWithoutStrays(links)
+	compareWithoutStrays := func(before, after []float64) (comparison, error) {
+		return f.compare(dense.Pick(before, places), dense.Pick(after, places))
+	}
+	alone, err := compareWithoutStrays(scouts, linear)
 	if err != nil {
 		return 0, false, err
 	}
-	before, after := f.correctedErrors(corrections)
-	corrected, err := f.compare(dense.Pick(before, ordinary), dense.Pick(after, ordinary))
+	corrected, err := compareWithoutStrays(f.correctedErrors(corrections))
 	promising = alone.gains(leastLinkGain) || corrected.gains(leastLinkGain)
 	if err != nil || !f.additive() {
 		return 1, promising, err
 	}
-	explained, err := f.compare(dense.Pick(constant, ordinary), dense.Pick(linear, ordinary))
+	explained, err := compareWithoutStrays(constant, linear)
 	if err != nil {
 		return 0, false, err
 	}
